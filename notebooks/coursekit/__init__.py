@@ -1,0 +1,1 @@
+"""Support for the perceptron notebooks: data, pictures, visible checks and the proof checker."""
