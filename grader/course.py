@@ -51,4 +51,4 @@ class Course:
 
     def gradebook(self) -> Gradebook:
         """Open the gradebook; use it in a `with` statement."""
-        return Gradebook(self.coursedir.db_url, self.coursedir.course_id or "default_course")
+        return Gradebook(self.coursedir.db_url, self.coursedir.course_id)
