@@ -1,0 +1,1 @@
+from tests.grader.lms.conftest import quiz  # noqa: F401
