@@ -1,0 +1,90 @@
+"""A run of the binary perceptron, step by step, drawn from the list of its weight vectors."""
+
+import base64
+from functools import cache
+
+import numpy as np
+from IPython.display import display
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from numpy.typing import ArrayLike
+
+from coursekit.plots import plane
+from coursekit.plots.canvas import GREEN, GREY, number, page_width, panels, png, show, vector
+
+
+class Trace:
+    """T labelled points, and the T + 1 weight vectors before, between and after them."""
+
+    def __init__(self, xs: ArrayLike, ys: ArrayLike, ws: ArrayLike) -> None:
+        self.xs, self.ys, self.ws = np.asarray(xs, float), np.asarray(ys), np.asarray(ws, float)
+        if self.ws.shape != (len(self.xs) + 1, 2):
+            raise ValueError(f"{len(self.xs)} points need {len(self.xs) + 1} pairs of weights")
+        self.reach = plane.reach_of(self.xs, self.ws)
+
+    def draw(self, ax: Axes, t: int, w: np.ndarray) -> None:
+        """The points seen up to step t, the latest one ringed, under the weights w."""
+        plane.draw_plane(ax, self.reach)
+        plane.draw_weights(ax, w, self.reach)
+        plane.draw_points(ax, self.xs[t:], self.ys[t:], alpha=0.15)
+        plane.draw_points(ax, self.xs[:t], self.ys[:t])
+        plane.draw_rings(ax, self.xs[t - 1 : t])
+
+    def draw_before(self, ax: Axes, t: int) -> None:
+        """Step t as the point arrives."""
+        x, w = self.xs[t - 1], self.ws[t - 1]
+        self.draw(ax, t, w)
+        title = f"$w_{{{t}}}$ = {vector(w)} meets $x_{{{t}}}$ = {vector(x)}\nscore {number(w @ x)}"
+        ax.set_title(f"{title}, label {'+1' if self.ys[t - 1] > 0 else '−1'}", fontsize=11)
+
+    def draw_after(self, ax: Axes, t: int) -> None:
+        """Step t once it is done: the old weights in grey, the change in green."""
+        old, new = self.ws[t - 1], self.ws[t]
+        self.draw(ax, t, new)
+        moved = not np.array_equal(old, new)
+        if moved and old.any():
+            plane.draw_arrow(ax, (0, 0), old, GREY)
+            plane.draw_arrow(ax, old, new, GREEN)
+        verdict = f"a mistake, so add {vector(new - old)}" if moved else "no change"
+        ax.set_title(f"Step {t}: {verdict}\n$w_{{{t + 1}}}$ = {vector(new)}", fontsize=11)
+
+    def before_and_after(self, t: int) -> Figure:
+        """Both halves of step t, side by side."""
+        figure, (left, right) = panels(8.4, 4.7, columns=2)
+        self.draw_before(left, t)
+        self.draw_after(right, t)
+        plane.add_key(figure, ring="this step's point")
+        return figure
+
+
+def steps(xs: ArrayLike, ys: ArrayLike, ws: ArrayLike) -> None:
+    """One panel for each step, showing the weights that it leaves behind."""
+    trace = Trace(xs, ys, ws)
+    count = len(trace.xs)
+    rows = -(-count // 3)
+    figure, axes = panels(10, 3.6 * rows + 0.3, rows, 3)
+    for t, ax in enumerate(axes, 1):
+        if t <= count:
+            trace.draw_after(ax, t)
+        else:
+            ax.remove()
+    plane.add_key(figure, ring="this step's point")
+    show(figure, f"The boundary after each of {count} steps, ending at {vector(trace.ws[-1])}")
+
+
+def step_slider(xs: ArrayLike, ys: ArrayLike, ws: ArrayLike, start: int = 1) -> None:
+    """A slider over the steps. Where widgets do not run, a still of step `start` shows."""
+    import ipywidgets
+
+    trace = Trace(xs, ys, ws)
+    first = trace.before_and_after(start)
+    still, width = png(first), page_width(first)
+    frame = cache(lambda t: still if t == start else png(trace.before_and_after(t)))
+    slider = ipywidgets.IntSlider(start, min=1, max=len(trace.xs), description="step t")
+    slider.continuous_update = False
+    picture = ipywidgets.Image(value=still, width=width)
+    ipywidgets.dlink((slider, "value"), (picture, "value"), frame)
+    description = f"Step {start} of the perceptron, before and after"
+    bundle = ipywidgets.VBox([slider, picture])._repr_mimebundle_()
+    bundle |= {"image/png": base64.b64encode(still).decode(), "text/plain": description}
+    display(bundle, metadata={"image/png": {"width": width, "alt": description}}, raw=True)
