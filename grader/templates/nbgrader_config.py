@@ -9,6 +9,10 @@ c.LatePolicy.percent_per_day = 0  # of the points earned, for each day begun
 c.LatePolicy.grace_minutes = 0
 c.LatePolicy.timezone = ""  # such as "America/New_York"; empty means this machine's
 
+# What one notebook may use. Seconds leave out waiting for a busy machine.
+# c.Limits.cell_seconds = 60
+# c.Limits.memory_mb = 2048
+
 # The rest connects nbgrader's own commands and the formgrader to the kit. Leave it as it is.
 c.Autograde.exporter_class = "grader.plugins.autograde.KitAutograder"
 c.AssignLatePenalties.plugin_class = "grader.plugins.late.LatePolicy"

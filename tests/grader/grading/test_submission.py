@@ -1,0 +1,87 @@
+import pytest
+from nbformat.v4 import new_markdown_cell
+
+from grader.engine import Runner
+from grader.grading.files import Submission
+from grader.grading.load import load_assignment
+from grader.grading.submission import grade_submission
+from tests.grader.grading import small_course
+from tests.grader.grading.small_course import SQUARE, WRONG_SQUARE, Work, both
+
+UNANSWERED = """from grader.result import Result, publish
+publish(Result(answered=bool(proof)), "", "")
+1.0 if proof == "right" else 0.0"""
+
+
+@pytest.fixture(scope="module")
+def grade():
+    with Runner() as runner:
+        yield lambda course, given: grade_submission(
+            load_assignment(course, "ps"),
+            Submission({path: bytes(data) for path, data in given.items()}),
+            runner,
+        )
+
+
+def test_unanswered_prose_scores_zero_and_answered_prose_awaits_a_person(released, grade):
+    assert grade(released, both(released)).notebooks["p"].scores["why"] is None
+    blank = grade(released, both(released, Work(released, answers={}))).notebooks["p"]
+    assert set(blank.scores.values()) == {0} and not blank.review
+
+
+def test_a_missing_notebook_scores_zero_with_its_reason(released, grade):
+    graded = grade(released, {"q.ipynb": Work(released, "q")})
+    assert (graded.status, graded.reasons) == ("graded", ["p: it was not handed in"])
+    assert set(graded.notebooks["p"].scores.values()) == {0}
+
+
+@pytest.mark.parametrize(
+    "others, status", [({}, "unreadable"), ({"q.ipynb": None}, "needs review")]
+)
+def test_an_export_in_place_of_a_notebook_is_listed(others, status, released, grade):
+    graded = grade(released, {"p.html": b"<p>"} | {path: Work(released, "q") for path in others})
+    assert graded.status == status
+    assert "p.html was not graded: it is not a notebook" in graded.reasons
+
+
+@pytest.mark.parametrize("home", ["", "my work/"])
+def test_helpers_and_data_are_beside_the_notebook_and_the_courses_files_win(home, small, grade):
+    (small.folder("source", "ps") / "given.txt").write_text("0")
+    work = Work(small).set("square_answer", "from helper import square")
+    given = {
+        "p.ipynb": work.add("numbers[0] += int(open('given.txt').read())", "total_answer"),
+        "helper.py": b"def square(x): return x ** int(open('data/power.txt').read())",
+        "data/power.txt": b"2",
+        "given.txt": b"1",
+    }
+    graded = grade(small, {home + path: data for path, data in given.items()})
+    assert graded.notebooks["p"].scores == {"square": 4, "total": 3, "credit": 2, "why": None}
+
+
+def test_a_worse_definition_below_the_test_counts_but_a_person_is_asked(released, grade):
+    worse = grade(released, both(released, Work(released).add(WRONG_SQUARE))).notebooks["p"]
+    assert worse.scores["square"] == 0 and "defined again" in worse.review["square"]
+    better = Work(released).set("square_answer", WRONG_SQUARE).add(SQUARE)
+    assert not grade(released, both(released, better)).notebooks["p"].review
+
+
+def test_a_proof_in_latex_beside_an_unanswered_question_goes_to_a_person(tmp_path, grade):
+    cells = [
+        new_markdown_cell("Prove it."),
+        small_course.answer(
+            "proof_answer", "proof = ''\n### BEGIN SOLUTION\nproof = 'right'\n### END SOLUTION"
+        ),
+        small_course.check("proof", 1, UNANSWERED, ["judge"]),
+    ]
+    course = small_course.create(tmp_path, {"p": cells})
+    latex = r"$\bar\theta_t = \theta_t - S_t / t$"
+
+    def review(work):
+        return grade(course, {"p.ipynb": work}).notebooks["p"].review
+
+    assert review(Work(course).add(latex, after="proof_answer", new=new_markdown_cell))
+    assert review(Work(course).add(latex, after="proof", new=new_markdown_cell))
+    assert review(Work(course).change("proof_answer", cell_type="markdown", source=latex))
+    assert not review(Work(course))
+    tried = Work(course).set("proof_answer", "proof = 'wrong'")
+    assert not review(tried.add(latex, after="proof_answer", new=new_markdown_cell))
