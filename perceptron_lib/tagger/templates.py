@@ -1,0 +1,86 @@
+"""The default features: what is noticed about a word, and which words are looked at.
+
+Nothing here is particular to a language. Saved models depend on `describe` and `TEMPLATES`, so a
+change to either needs a new version of the file format.
+"""
+
+import unicodedata
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from itertools import groupby
+
+ATTRIBUTES = (
+    *("lower", "shape"),
+    *("prefix1", "prefix2", "prefix3", "prefix4"),
+    *("suffix1", "suffix2", "suffix3", "suffix4", "suffix5"),
+)
+OUTSIDE = ("",) * len(ATTRIBUTES)  # describes the places before and after a sentence
+
+# A template joins at most two attributes, each of the word at some offset from the one to tag.
+Template = tuple[tuple[str, int], ...]
+TEMPLATES: tuple[Template, ...] = (
+    (),  # the bias
+    *(((attribute, 0),) for attribute in ATTRIBUTES),
+    *((("lower", offset),) for offset in (-2, -1, 1, 2)),
+    *((("suffix2", offset),) for offset in (-1, 1)),
+    (("lower", -1), ("lower", 0)),
+    (("lower", 0), ("lower", 1)),
+    (("shape", -1), ("shape", 0)),
+    (("shape", 0), ("shape", 1)),
+    (("lower", 0), ("shape", 1)),
+)
+
+
+def describe(word: str) -> tuple[str, ...]:
+    """The word's value for each of `ATTRIBUTES`."""
+    w = word.lower()
+    prefixes = w[:1], w[:2], w[:3], w[:4]
+    suffixes = w[-1:], w[-2:], w[-3:], w[-4:], w[-5:]
+    return w, shape(word), *prefixes, *suffixes
+
+
+def shape(word: str) -> str:
+    """The kinds of character in a word, in any script, with repeats dropped.
+
+    >>> shape("McCoy's"), shape("3.14"), shape("Ελλάδα"), shape("東京")
+    ("XxXx'x", 'd.d', 'Xx', 'x')
+    """
+    return "".join([kind for kind, _ in groupby(map(_kind, word))])
+
+
+@cache
+def _kind(character: str) -> str:
+    """X for a capital, x for another letter or an accent, d for a digit, else the character."""
+    category = unicodedata.category(character)
+    if category in ("Lu", "Lt"):
+        return "X"
+    return {"L": "x", "M": "x", "N": "d"}.get(category[0], character)
+
+
+def feature_name(template: Template, values: Sequence[str]) -> str:
+    """How a filled-in template is written.
+
+    >>> feature_name((("lower", -1), ("suffix3", 0)), ["is", "ing"])
+    'lower[-1]=is suffix3[0]=ing'
+    """
+    parts = zip(template, values, strict=False)
+    return " ".join([f"{name}[{offset}]={value}" for (name, offset), value in parts]) or "bias"
+
+
+def default_features(words: Sequence[str], i: int) -> list[str]:
+    """The default features of `words[i]` as strings, for reading or for adding your own to.
+
+    >>> default_features(["Dogs", "bark"], 0)[:4]
+    ['bias', 'lower[0]=dogs', 'shape[0]=Xx', 'prefix1[0]=d']
+    """
+
+    def value(attribute: str, offset: int) -> str:
+        return _attributes(words[i + offset])[attribute] if 0 <= i + offset < len(words) else ""
+
+    return [feature_name(template, [value(*part) for part in template]) for template in TEMPLATES]
+
+
+@lru_cache(maxsize=4096)
+def _attributes(word: str) -> dict[str, str]:
+    """`describe`, by name."""
+    return dict(zip(ATTRIBUTES, describe(word), strict=True))
