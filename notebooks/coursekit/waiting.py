@@ -21,23 +21,27 @@ def require(*answers: object) -> None:
 
 
 @contextmanager
-def using(exercise: str, seconds: float = 15) -> Iterator[None]:
+def using(exercise: str, seconds: float = 10) -> Iterator[None]:
     """Run a block that depends on `exercise`, with a short note in place of a traceback.
 
     The block is stopped after `seconds`, and only the start of what it prints is shown.
     """
-    output = _Excerpt()
-    alarm = threading.Timer(seconds, _thread.interrupt_main)
+    output, expired = _Excerpt(), threading.Event()
+
+    def interrupt() -> None:
+        expired.set()
+        _thread.interrupt_main()
+
+    alarm = threading.Timer(seconds, interrupt)
     try:
         with redirect_stdout(output), redirect_stderr(output):
             alarm.start()
             try:
                 yield
             finally:
-                rang = alarm.finished.is_set()
                 alarm.cancel()
     except KeyboardInterrupt:
-        if not rang:
+        if not expired.is_set():
             raise
         _note(
             f"This cell was stopped after {seconds:g} seconds. It uses {exercise}: "

@@ -1,6 +1,7 @@
 """Pictures made of squares: the entries of a sparse vector, and the updates in an average."""
 
 from itertools import product
+from typing import Any
 
 import numpy as np
 from matplotlib.patches import Patch, Rectangle
@@ -27,8 +28,8 @@ def entries(vector: ArrayLike, across: int) -> None:
 def staircase(*sizes: int) -> None:
     """For each t, a square that shows which of t updates are in each of t weight vectors."""
     figure, axes = panels(4 * len(sizes), 4.4, columns=len(sizes))
-    inside = {"facecolor": BLUE, "edgecolor": "white"}
-    outside = {"facecolor": PALE_ORANGE, "edgecolor": "white", "hatch": "//"}
+    inside: dict[str, Any] = {"facecolor": BLUE, "edgecolor": "white"}
+    outside: dict[str, Any] = {"facecolor": PALE_ORANGE, "edgecolor": "white", "hatch": "//"}
     for ax, t in zip(axes, sizes, strict=True):
         steps = range(1, t + 1)
         for k, j in product(steps, steps):

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Mapping
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -26,6 +27,7 @@ from coursekit.plots.canvas import (
 )
 
 LOOKS = {+1: (BLUE, "o"), -1: (ORANGE, "s")}
+DASHES = {INK: "-", GREY: ":", GREEN: "--"}
 
 
 def boundaries(xs: ArrayLike, ys: ArrayLike, weights: Mapping[str, ArrayLike]) -> None:
@@ -39,7 +41,7 @@ def boundaries(xs: ArrayLike, ys: ArrayLike, weights: Mapping[str, ArrayLike]) -
         draw_points(ax, points, ys)
         draw_rings(ax, points[np.asarray(ys) * (points @ np.asarray(w, float)) <= 0])
         ax.set_title(f"{name}: {vector(w)}", fontsize=11)
-    add_key(figure, ring="wrong")
+    add_key(figure, "wrong", {"weights": INK})
     show(figure, f"Labelled points and the boundary of each of: {', '.join(weights)}")
 
 
@@ -76,7 +78,9 @@ def regions(xs: ArrayLike, ys: ArrayLike, scores: Mapping[str, Callable[[Any], A
             ax.contour(ticks, ticks, grid, [0], colors=INK, linewidths=1)
         draw_points(ax, xs, ys)
         ax.set_title(name, fontsize=11)
-    figure.legend(*axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=2)
+    figure.legend(
+        *axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=2, frameon=False
+    )
     show(figure, f"Labelled points and the regions given to each label by: {', '.join(scores)}")
 
 
@@ -85,16 +89,17 @@ def wander(history: ArrayLike, average: ArrayLike) -> None:
     visited = np.asarray(history, float)
     figure, [ax] = panels(6.4, 5)
     path = np.vstack([(0, 0), visited])
-    for start, end in zip(path, path[1:], strict=False):
-        draw_arrow(ax, start, end, GREY, shrink=9)
+    hop = {"arrowstyle": "-|>", "color": GREY, "lw": 1.5, "shrinkA": 4, "shrinkB": 12}
+    for start, end in pairwise(path):
+        ax.annotate("", tuple(end), tuple(start), arrowprops=hop, zorder=2)
     stays = Counter(map(tuple, visited))
-    for point, count in stays.items():
-        ax.scatter(*point, s=150 + 70 * count, color=BLUE, zorder=3)
-        ax.text(*point, str(count), color="white", ha="center", va="center", weight="bold")
+    for (a, b), count in stays.items():
+        ax.scatter(a, b, s=150 + 70 * count, color=BLUE, zorder=3)
+        ax.text(a, b, str(count), color="white", ha="center", va="center", weight="bold")
     ax.scatter([], [], s=90, color=BLUE, label="weights (number of steps spent there)")
     ax.scatter(0, 0, color=INK, marker="x", label="start")
     mean = np.asarray(average, float)
-    ax.scatter(*mean, s=260, color=ORANGE, marker="*", zorder=4, label=f"average {vector(mean)}")
+    ax.plot(*mean, "*", ms=17, color=ORANGE, zorder=4, label=f"average {vector(mean)}")
     ax.set(xlabel="first weight", ylabel="second weight", aspect="equal")
     ax.margins(0.12)
     figure.legend(loc="outside lower center", ncols=3, frameon=False, fontsize=9)
@@ -119,14 +124,14 @@ def draw_plane(ax: Axes, reach: float) -> None:
 def draw_points(ax: Axes, xs: ArrayLike, ys: ArrayLike, alpha: float = 1) -> None:
     """Positive points as blue discs, negative ones as orange squares."""
     for label, (colour, marker) in LOOKS.items():
-        chosen = np.asarray(xs, float).reshape(-1, 2)[np.asarray(ys) == label]
+        a, b = np.asarray(xs, float).reshape(-1, 2)[np.asarray(ys) == label].T
         name = f"label {label:+d}".replace("-", "−")
-        ax.scatter(*chosen.T, s=55, c=colour, marker=marker, alpha=alpha, zorder=4, label=name)
+        ax.scatter(a, b, s=55, c=colour, marker=marker, alpha=alpha, zorder=4, label=name)
 
 
 def draw_rings(ax: Axes, points: np.ndarray) -> None:
     """A ring around each point."""
-    ax.scatter(*points.T, s=260, facecolors="none", edgecolors=INK, linewidths=1.3, zorder=5)
+    ax.plot(*points.T, "o", ms=16, mfc="none", mec=INK, mew=1.3, zorder=5)
 
 
 def draw_weights(ax: Axes, weights: ArrayLike, reach: float) -> None:
@@ -142,19 +147,23 @@ def draw_weights(ax: Axes, weights: ArrayLike, reach: float) -> None:
         draw_arrow(ax, (0, 0), w, INK)
 
 
-def draw_arrow(ax: Axes, start: Any, end: Any, colour: str, shrink: float = 0) -> None:
+def draw_arrow(ax: Axes, start: Any, end: Any, colour: str) -> None:
     """An arrow, unless it would have no length."""
     if not np.array_equal(start, end):
-        style = {"arrowstyle": "-|>", "color": colour, "lw": 2, "shrinkA": 0, "shrinkB": shrink}
-        ax.annotate("", tuple(end), tuple(start), arrowprops=style, zorder=2 if shrink else 6)
+        ax.plot(*np.transpose([start, end]), DASHES[colour], color=colour, lw=2, zorder=6)
+        neck = np.add(0.01 * np.asarray(start), 0.99 * np.asarray(end))
+        head = {"arrowstyle": "-|>", "color": colour, "lw": 2, "shrinkA": 0, "shrinkB": 0}
+        ax.annotate("", tuple(end), tuple(neck), arrowprops=head, zorder=6)
 
 
-def add_key(figure: Figure, ring: str) -> None:
-    """The legend for points, rings and weights, under the figure."""
+def add_key(figure: Figure, ring: str, arrows: Mapping[str, str]) -> None:
+    """The legend for points, rings and the arrows of these colours, under the figure."""
     marks = {
         "label +1": Line2D([], [], ls="", color=BLUE, marker="o"),
         "label −1": Line2D([], [], ls="", color=ORANGE, marker="s"),
         ring: Line2D([], [], ls="", color=INK, marker="o", ms=13, mfc="none"),
-        "weights": Line2D([], [], ls="", color=INK, marker=r"$\rightarrow$", ms=15),
     }
-    figure.legend(marks.values(), marks, loc="outside lower center", ncols=4, frameon=False)
+    for name, colour in arrows.items():
+        marks[name] = Line2D([], [], color=colour, lw=2, ls=DASHES[colour])
+    spacing = {"ncols": len(marks), "columnspacing": 1.2, "handletextpad": 0.4}
+    figure.legend(marks.values(), marks, loc="outside lower center", frameon=False, **spacing)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import product
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -19,7 +20,8 @@ def alignment(words: Sequence[str], gold: Tags, predicted: Tags = ()) -> None:
     figure, [ax] = panels(min(11, 2.8 + 0.95 * len(words)), 0.9 + 0.85 * len(combs))
     wrong = [False, *(a != b for a, b in zip(gold, predicted or gold, strict=True)), False]
     for row, tags, colour, dashes in combs:
-        differs, same = {"color": colour, "lw": 2.6, "ls": dashes}, {"color": GREY, "lw": 0.8}
+        differs: dict[str, Any] = {"color": colour, "lw": 2.6, "ls": dashes}
+        same = {"color": GREY, "lw": 0.8}
         for i in range(1, len(words) + 2):
             ax.plot([i - 1, i], [row, row], **(differs if wrong[i - 1] or wrong[i] else same))
             if i <= len(words):
@@ -46,14 +48,14 @@ def trellis(
     figure, [ax] = panels(min(11, 2.5 + 1.3 * len(words)), 1.4 + 0.6 * len(tagset))
     middle, last = (len(tagset) - 1) / 2, len(words) + 1
     nodes = [[(i, row) for row in range(len(tagset))] for i in range(1, last)]
-    layers = [[(0, middle)], *nodes, [(last, middle)]]
+    layers: list[Sequence[tuple[float, float]]] = [[(0, middle)], *nodes, [(last, middle)]]
     edges = [edge for a, b in zip(layers, layers[1:], strict=False) for edge in product(a, b)]
     ax.add_collection(LineCollection(edges, colors="#D5D5D5", linewidths=0.6, zorder=0))
     looks = [(BLUE, "-", 5), (ORANGE, "--", 2.5)]
     for (name, tags), (colour, dashes, width) in zip(paths.items(), looks, strict=False):
         rows = [middle, *map(list(tagset).index, tags), middle]
         ax.plot(range(last + 1), rows, dashes, color=colour, lw=width, label=name, zorder=1)
-    ax.scatter(*np.concatenate(layers).T, s=520 if values else 130, c="white", edgecolors=INK)
+    ax.plot(*np.concatenate(layers).T, "o", ms=23 if values else 11, mfc="white", mec=INK)
     for tag, row in (values or {}).items():
         for i, value in enumerate(row, 1):
             ax.text(i, list(tagset).index(tag), number(value), ha="center", va="center")

@@ -10,7 +10,9 @@ from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
 from coursekit.plots import plane
-from coursekit.plots.canvas import GREEN, GREY, number, page_width, panels, png, show, vector
+from coursekit.plots.canvas import GREEN, GREY, INK, number, page_width, panels, png, show, vector
+
+ARROWS = {"weights": INK, "old weights": GREY, "update": GREEN}
 
 
 class Trace:
@@ -50,10 +52,10 @@ class Trace:
 
     def before_and_after(self, t: int) -> Figure:
         """Both halves of step t, side by side."""
-        figure, (left, right) = panels(8.4, 4.7, columns=2)
+        figure, (left, right) = panels(8.6, 5, columns=2)
         self.draw_before(left, t)
         self.draw_after(right, t)
-        plane.add_key(figure, ring="this step's point")
+        plane.add_key(figure, "this step's point", ARROWS)
         return figure
 
 
@@ -62,13 +64,13 @@ def steps(xs: ArrayLike, ys: ArrayLike, ws: ArrayLike) -> None:
     trace = Trace(xs, ys, ws)
     count = len(trace.xs)
     rows = -(-count // 3)
-    figure, axes = panels(10, 3.6 * rows + 0.3, rows, 3)
+    figure, axes = panels(10, 3.7 * rows + 0.4, rows, 3)
     for t, ax in enumerate(axes, 1):
         if t <= count:
             trace.draw_after(ax, t)
         else:
             ax.remove()
-    plane.add_key(figure, ring="this step's point")
+    plane.add_key(figure, "this step's point", ARROWS)
     show(figure, f"The boundary after each of {count} steps, ending at {vector(trace.ws[-1])}")
 
 
