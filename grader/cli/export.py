@@ -75,7 +75,9 @@ def print_holds(grades: "Grades", heading: str = "Not final") -> None:
 
 def _print_filled(filled: "Filled", total: float, output: Path) -> None:
     typer.echo(f"Wrote {output} for {filled.lms}: {filled.written} grades in {filled.column!r}.")
-    if filled.maximum not in (None, total):
+    if filled.maximum is None:
+        typer.echo(f"The sheet gives no maximum, so scores are out of {total:g}.")
+    elif filled.maximum != total:
         typer.echo(f"Scores were scaled from {total:g} points to the sheet's {filled.maximum:g}.")
     print_list("Left as the sheet has them (--overwrite replaces numbers)", filled.kept)
     print_list("Overwritten", filled.overwritten)

@@ -17,7 +17,7 @@ from grader.errors import UserError
 from grader.late import late_policy
 from grader.lms.archives import Contents, open_download, unwrapped
 from grader.lms.downloads import Attempt, Download, recognise
-from grader.lms.receipt import RECEIPT, SECRET, TIMESTAMP, Receipt, read_receipt
+from grader.lms.receipt import RECEIPT, SECRET, TIMESTAMP, Receipt, read_receipt, read_time
 from grader.lms.sheets import read_sheet, submission_times
 
 ATTEMPTS = "attempts"
@@ -144,7 +144,6 @@ class Shelf:
     """One student's attempts: the one that gets graded, and the others in numbered folders."""
 
     def __init__(self, course: Course, assignment: str, student: str) -> None:
-        self.coursedir = course.coursedir
         self.current = course.folder("submitted", assignment, student)
         self.staging = course.root / ATTEMPTS
         self.others = self.staging / student / assignment
@@ -183,7 +182,7 @@ class Shelf:
             return True  # it was set aside before, and nothing about it is new
         if held and held.lms == receipt.lms:
             return receipt.order < held.order
-        time = self.coursedir.get_existing_timestamp(str(self.current))
+        time = read_time(self.current)
         if time and receipt.time:
             return datetime.fromisoformat(receipt.time) < time
         return time is not None and receipt.order[-1] < int(f"{time:%Y%m%d%H%M%S}")

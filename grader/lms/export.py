@@ -126,7 +126,7 @@ def _fill(
 def _owners(sheet: Sheet, students: list[Standing]) -> dict[str, Standing]:
     """The student of each ID in the sheet, wherever the match is one to one.
 
-    Work from a download goes by the LMS's ID alone; other work by login, address or number too.
+    Work as `collect` filed it goes by the LMS's ID alone; other work by login or address too.
     """
     rows = dict(_student_rows(sheet))
     known_as = defaultdict(set)
@@ -136,7 +136,7 @@ def _owners(sheet: Sheet, students: list[Standing]) -> dict[str, Standing]:
     cells = {cell.value for row in rows.values() for cell in row}
     claims = defaultdict(list)
     for student in students:
-        if receipt := student.receipt:
+        if (receipt := student.receipt) and receipt.lms_id == student.id:
             found = (
                 {receipt.lms_id} if receipt.lms == sheet.lms and receipt.lms_id in rows else set()
             )

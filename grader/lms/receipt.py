@@ -2,7 +2,10 @@
 
 import json
 from dataclasses import asdict, dataclass
+from datetime import datetime
 from pathlib import Path
+
+from nbgrader.utils import parse_utc
 
 RECEIPT = ".collected.json"
 TIMESTAMP = "timestamp.txt"  # nbgrader's
@@ -35,9 +38,18 @@ def read_receipt(folder: Path) -> Receipt | None:
 
     Through nbgrader's exchange a student can hand in any file, so there none is believed.
     """
-    if (folder / SECRET).exists():
-        return None
     try:
-        return Receipt(**json.loads((folder / RECEIPT).read_bytes()))
-    except (OSError, TypeError, ValueError):
+        receipt = Receipt(**json.loads((folder / RECEIPT).read_bytes()))
+        texts = [receipt.lms, receipt.lms_id, receipt.name, receipt.prefix, *receipt.refused]
+    except (OSError, RecursionError, TypeError, ValueError):
+        return None
+    sound = all(isinstance(text, str) for text in texts) and not (folder / SECRET).exists()
+    return receipt if sound else None
+
+
+def read_time(folder: Path) -> datetime | None:
+    """The time in a folder's timestamp.txt, if it holds one. Grading reports one that does not."""
+    try:
+        return parse_utc((folder / TIMESTAMP).read_text("utf-8-sig").strip())
+    except (OSError, OverflowError, ValueError):
         return None

@@ -85,7 +85,7 @@ def read_sheet(path: Path) -> Sheet:
             titles = [_plain(title) for title in header]
             if "id" in titles and {"student", "lastname", "section"} & set(titles):
                 return Sheet("Canvas", table, separator, header, rows[n + 1 :], titles.index("id"))
-            first = next(index for index, title in enumerate(header) if title)
+            first = titles.index("identifier") if "identifier" in titles else _first(header)
             sheet = Sheet("Moodle", table, separator, header, rows[n + 1 :], first)
             if _is_worksheet(sheet):
                 return sheet
@@ -95,9 +95,13 @@ def read_sheet(path: Path) -> Sheet:
     )
 
 
+def _first(header: list[str]) -> int:
+    return next(index for index, title in enumerate(header) if title)
+
+
 def _is_worksheet(sheet: Sheet) -> bool:
     titles = [title for title in sheet.header if title]
-    headed = len(titles) >= 3 and not PARTICIPANT.fullmatch(titles[0])
+    headed = len(titles) >= 3 and not PARTICIPANT.fullmatch(sheet.header[sheet.id_column])
     return headed and bool(sheet.body) and sheet.lms_id(sheet.body[0]) is not None
 
 
@@ -135,24 +139,22 @@ def _only(sheet: Sheet, found: list[int], choices: list[int]) -> int:
 def _canvas_column(
     sheet: Sheet, assignment: str, total: float, wanted: str | None
 ) -> tuple[int, str | None]:
-    """The only assignment; or the one with our title; or with our name in it and our points."""
+    """The column with our title, or with two of: our name in its title, our points, no rival."""
     columns = {n: m for n, title in enumerate(sheet.header) if (m := ASSIGNMENT.fullmatch(title))}
     possible = next((row for row in sheet.body if _is_points_row(sheet, row)), None)
     name = _plain(wanted or assignment)
     found = [n for n, match in columns.items() if name in map(_plain, match.group(0, 1, 2))]
     if not found and not wanted:
-        found = [
-            n
-            for n, match in columns.items()
-            if len(columns) == 1
-            or (name in _plain(match[1]) and number(text(possible or [], n)) == total)
-        ]
+        for n, match in columns.items():
+            our_points = number(text(possible or [], n)) == total
+            if sum([name in _plain(match[1]), our_points, len(columns) == 1]) >= 2:
+                found.append(n)
     index = _only(sheet, found, list(columns))
     return index, text(possible, index) if possible else None
 
 
 def _is_points_row(sheet: Sheet, row: Row) -> bool:
-    return "points possible" in _plain(sheet.name(row)) and sheet.lms_id(row) is None
+    return sheet.lms_id(row) is None and any("points possible" in _plain(c.value) for c in row)
 
 
 def _moodle_maximum(sheet: Sheet) -> int:

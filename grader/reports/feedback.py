@@ -53,9 +53,10 @@ def _page_name(grades: Grades, submitted: Path) -> str:
 def write_upload(course: Course, grades: Grades, pages: dict[str, Path]) -> Path | None:
     """Zip the pages under the names by which Canvas and Moodle hand files back."""
     names = {
-        f"{student.receipt.prefix}_feedback.html": pages[student.id]
+        f"{receipt.prefix}_feedback.html": pages[student.id]
         for student in grades.graded
-        if student.receipt and student.receipt.lms in ("Canvas", "Moodle")
+        if (receipt := student.receipt) and receipt.lms_id == student.id
+        if receipt.lms in ("Canvas", "Moodle")
     }
     path = course.root / course.coursedir.feedback_directory / f"{grades.assignment}.zip"
     path.unlink(missing_ok=True)

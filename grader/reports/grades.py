@@ -19,7 +19,7 @@ from grader.course import Course
 from grader.errors import UserError
 from grader.grading import outdated
 from grader.late import assess, find_assignment, late_policy
-from grader.lms.receipt import read_receipt
+from grader.lms.receipt import read_receipt, read_time
 from grader.plugins.late import LatePolicy
 from grader.records import read_records
 from grader.reports.accepted import read_accepted, write_accepted
@@ -148,7 +148,7 @@ def _changed(course: Course, assignment: str, student: Standing) -> bool:
         return False
     if student.receipt and student.receipt.digest != (receipt and receipt.digest):
         return True
-    time = course.coursedir.get_existing_timestamp(str(folder))
+    time = read_time(folder)
     if not graded or (time and student.total and time != student.total.submitted):
         return True
     newest = max(path.stat().st_mtime for path in graded)

@@ -23,6 +23,7 @@ LAYOUT = set(
 TEX_OR_SKIPPED = re.compile(
     r"<(pre|code|svg|math|style)\b.*?</\1>|<[^>]*>|\\\(([^<]+?)\\\)|\\\[([^<]+?)\\\]", re.DOTALL
 )
+MACRO = re.compile(r"\\(def|let|Declare|[a-z]+(command|environment))")  # may expand without end
 LEXER, FORMATTER = PythonLexer(), HtmlFormatter(nowrap=True, style="friendly")
 
 
@@ -37,7 +38,7 @@ def mathml(tex: str, block: bool = False) -> str:
 
     The converter's own serialiser lets markup through `\\text`, and links through `\\href`.
     """
-    if len(tex) <= MAX_TEX:
+    if len(tex) <= MAX_TEX and not MACRO.search(tex):
         try:
             root = convert_to_element(tex, display="block" if block else "inline")
             for element in root.iter():
@@ -66,6 +67,7 @@ MARKDOWN = (
     .use(
         dollarmath_plugin,
         allow_labels=False,
+        allow_digits=False,
         double_inline=True,
         renderer=lambda tex, options: mathml(tex, options["display_mode"]),
     )

@@ -30,3 +30,7 @@ def test_maths_becomes_mathml_but_not_inside_code():
 
 def test_tex_that_does_not_convert_is_shown_as_typed():
     assert mathml(r"\left( <") == r"<code>\left( &lt;</code>"
+
+
+def test_a_macro_is_never_expanded():
+    assert mathml(r"\newcommand{\a}{\a\a}\a").startswith("<code>")
