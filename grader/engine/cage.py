@@ -30,7 +30,9 @@ class Cage:
             raise PermissionError("without Landlock, student code needs a user of its own")
         self.limits, self.scratch, self.abi = limits, scratch, abi
         self.own_user = scratch.owner not in (None, privileges.NOBODY)
-        self.ruleset = _ruleset(Readable(private), scratch.root, abi) if abi else None
+        readable = Readable(private)
+        self.private = readable.private
+        self.ruleset = _ruleset(readable, scratch.root, abi) if abi else None
         self.allowlist = syscalls.allowlist(abi)
 
     def enter(self) -> None:
@@ -38,11 +40,10 @@ class Cage:
         self._set_limits()
         privileges.drop_privileges(self.scratch.owner, pass_file_modes=bool(self.abi))
         privileges.prctl(privileges.SET_PARENT_DEATH_SIGNAL, signal.SIGKILL)
-        if self.ruleset is None:
-            with suppress(OSError):  # a host without Landlock may not offer seccomp either
-                self.allowlist.load()
-            return
-        landlock.restrict_self(self.ruleset, None)
+        if self.ruleset is not None:
+            landlock.restrict_self(self.ruleset, None)
+        elif exposed := [path for path in self.private if os.access(path, os.X_OK)]:
+            raise PermissionError(f"other users may enter {exposed[0]}")
         if self.abi < SCOPES_SIGNALS and not self.own_user:
             syscalls.signals_to_self().load()
         self.allowlist.load()

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from multiprocessing.connection import Connection
 from typing import Any
 
+from grader.engine.given import code_of_test
 from grader.engine.limits import MB, Limits
-from grader.engine.names import test_code
 from grader.engine.proxies import KINDS, Remote
 from grader.engine.scratch import Scratch
 from grader.engine.session import OUT_OF_TIME, RETRY_SHARE, Lost, Session
@@ -102,7 +102,9 @@ class ConfinedSession(Session):
 
     def execute(self, step: Step, seconds: float) -> tuple[Any, Any]:
         """Run a cell in the student process."""
-        request = ("test", test_code(step), self.given) if step.is_test else ("cell", step.source)
+        request = (
+            ("test", code_of_test(step), self.given) if step.is_test else ("cell", step.source)
+        )
         try:
             outputs, report = self._request(seconds, *request)
         except Lost:

@@ -14,7 +14,7 @@ from importlib import import_module
 from multiprocessing.connection import Connection
 from typing import Any
 
-from grader.engine import names
+from grader.engine import given
 from grader.engine.cage import limit_memory
 from grader.engine.confined import ConfinedSession
 from grader.engine.limits import Limits
@@ -43,7 +43,8 @@ class FreeNames(dict[str, Any]):
     def __missing__(self, name: str) -> Any:
         if name in self.imports:
             with suppress(ImportError):  # a module in the notebook's folder is the student's
-                exec(self.imports[name], found := {})
+                found: dict[str, Any] = {}
+                exec(self.imports[name], found)
                 return found[name]
         if self._calls != self.session.calls:
             self.fetched.clear()
@@ -79,7 +80,6 @@ class Judge:
                 self._grade(grader, *grader.recv())
 
     def _grade(self, grader: Connection, steps: list[Step], files: dict[str, bytes]) -> None:
-        steps = names.needed(steps)
         session = ConfinedSession(self.limits, self.template, self.scratch, files)
         session.preload = sorted({m for s in steps if s.given for m in _modules(s.source)})
         free = self._reset(session, files if any(step.judged for step in steps) else {})
@@ -110,8 +110,8 @@ class Judge:
         """As in a kernel, a cell's variables replace those of earlier judge cells."""
         namespace = self.shell.user_ns
         if step.given:
-            free.imports |= names.imports(step.source)
-        for name in (namespace.keys() - self._fresh.keys()) & names.names_of(step.source).binds:
+            free.imports |= given.imports(step.source)
+        for name in (namespace.keys() - self._fresh.keys()) & step.binds:
             value = namespace[name]
             if isinstance(value, Remote) or not (callable(value) or hasattr(value, "__spec__")):
                 del namespace[name]
@@ -121,7 +121,7 @@ class Judge:
         session.begin_judging()
         # No handler is set: even inside a C function, the signal ends this process.
         signal.setitimer(signal.ITIMER_PROF, max(2 * self.limits.cell_seconds, LEAST_SECONDS))
-        outcome = score(step, *self.shell.test(names.test_code(step), []))
+        outcome = score(step, *self.shell.test(given.code_of_test(step), []))
         signal.setitimer(signal.ITIMER_PROF, 0)
         session.end_judging()
         outcome.problems += [f"cell {step.name} {why}" for why in dict.fromkeys(session.mishaps)]
@@ -131,7 +131,7 @@ class Judge:
 def _modules(source: str) -> list[str]:
     """The modules, of libraries that are safe to fork, that a cell may import."""
     modules = []
-    for node in names.statements(source):
+    for node in given.statements(source):
         if isinstance(node, ast.Import):
             modules += [alias.name for alias in node.names]
         elif isinstance(node, ast.ImportFrom) and node.module:

@@ -16,7 +16,7 @@ from jupyter_client.kernelspec import NATIVE_KERNEL_NAME, KernelSpecManager, NoS
 from jupyter_client.manager import KernelManager
 from nbformat import from_dict
 
-from grader.engine import names, testcell
+from grader.engine import given, testcell
 from grader.engine.launch import REPEATABLE
 from grader.engine.limits import MB, Limits
 from grader.engine.outputs import Outputs, error_output
@@ -98,7 +98,7 @@ class KernelSession(Session):
 
     def _wrap(self, step: Step) -> str:
         """One line that runs the test as the confined engine does, and displays the report."""
-        run = f"run_test({names.test_code(step)!r}, get_ipython().user_ns, {self.given!r})"
+        run = f"run_test({given.code_of_test(step)!r}, get_ipython().user_ns, {self.given!r})"
         show = f"display({{{REPORT!r}: __import__('json').dumps({run})}}, raw=True)"
         program = f"{inspect.getsource(testcell)}\n{show}"
         return f"__import__('builtins').exec({program!r}, {{}})"
@@ -148,6 +148,6 @@ def _stock_report(outputs: list[Output]) -> dict[str, Any]:
 def grade_in_kernel(session: KernelSession, steps: list[Step]) -> dict[int, Outcome]:
     """Each step's outcome by its index."""
     try:
-        return {s.index: session.run(s) for s in (names.needed(steps) if session.python else steps)}
+        return {step.index: session.run(step) for step in steps}
     finally:
         session.close()

@@ -33,7 +33,7 @@ class Launch:
 
     def _start(self) -> None:
         self.judge, theirs = Pipe()
-        self.log = tempfile.TemporaryFile()
+        self.log = tempfile.TemporaryFile()  # noqa: SIM115 (`close` closes it)
         settings = self.settings | {"grader": theirs.fileno(), "parent": os.getpid()}
         with theirs:
             self.process = subprocess.Popen(

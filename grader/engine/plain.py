@@ -93,10 +93,11 @@ class Encoder:
                     type(value).__name__,
                     self.each([value.start, value.stop, value.step], depth),
                 ]
-            case type() if TYPES.get(value.__name__) is value:
+            case type() if value in TYPES.values():
                 return ["type", value.__name__]
-            case sympy.MatrixBase():
-                return ["Matrix", *value.shape, self.each(value.flat(), depth)]
+            case sympy.MatrixBase() if all(value.shape):
+                with suppress(ValueError):
+                    return ["Matrix", *value.shape, [symbolic.flatten(x) for x in value.flat()]]
             case sympy.Basic():
                 with suppress(ValueError):
                     return ["sympy", symbolic.flatten(value)]
@@ -178,9 +179,10 @@ class Decoder:
                 return (range if kind == "range" else slice)(*self.each(bounds, depth))
             case ["type", str(name)]:
                 return TYPES[name]
-            case ["Matrix", int(rows), int(columns), items]:
-                entries = [sympy.sympify(x, strict=True) for x in self.each(items, depth)]
-                return sympy.Matrix(rows, columns, entries)
+            case ["Matrix", int(rows), int(columns), list(items)] if max(rows, columns) <= len(
+                items
+            ):
+                return sympy.Matrix(rows, columns, [symbolic.rebuild(nodes) for nodes in items])
             case ["sympy", list(nodes)]:
                 return symbolic.rebuild(nodes)
             case ["..."]:

@@ -5,7 +5,7 @@ from typing import Any, Self
 
 
 class Remote:
-    """An object that stays in the student process. It equals nothing; its attributes are fetched."""
+    """An object in the student process. It equals nothing; its attributes are fetched."""
 
     def __init__(self, ask: Callable[..., Any], reference: list[Any], name: str, text: str) -> None:
         self._ask, self._reference, self._text = ask, reference, text

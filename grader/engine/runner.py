@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 # "user" is for root on a host that may lack Landlock, with the private paths closed by their modes.
 Confinement = bool | Literal["user"]
 
-WAY_OUT = "or, if you trust every submission, pass --no-confine"
+WAY_OUT = "or, if you trust every submission, pass --unconfined"
 
 
 @dataclass(frozen=True)
@@ -77,7 +77,9 @@ class Runner:
 
     def run(self, nb: "NotebookNode", files: Mapping[Any, bytes] | None = None) -> Run:
         """Run `nb`, which is not changed, in a folder that holds `files`."""
-        steps = read_steps(nb.cells)
+        from grader.engine.illustrations import needed
+
+        steps = needed(read_steps(nb.cells))
         contents = {str(name): content for name, content in (files or {}).items()}
         kernel, python = _kernel_of(nb, steps)
         if not self._launch:
@@ -86,8 +88,8 @@ class Runner:
             outcomes = grade_in_kernel(KernelSession(self.limits, kernel, python, contents), steps)
         elif kernel:
             raise UserError(
-                f"The notebooks use the kernel {kernel}, and only the Python that runs "
-                f"perceptron-kit can be confined: install the kit in that kernel's Python {WAY_OUT}."
+                f"The notebooks use the kernel {kernel}, and only the Python that runs the kit "
+                f"can be confined: install the kit there if it is a Python, {WAY_OUT}."
             )
         else:
             outcomes = self._launch.grade(steps, contents)

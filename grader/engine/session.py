@@ -4,8 +4,8 @@ import math
 from abc import ABC, abstractmethod
 from typing import Any
 
+from grader.engine.given import definitions
 from grader.engine.limits import MB, Limits
-from grader.engine.names import definitions
 from grader.engine.outputs import error_output, sanitize, size_of, storable
 from grader.engine.steps import Outcome, Output, Step
 
@@ -117,7 +117,7 @@ def score(step: Step, outputs: list[Output], report: Any) -> Outcome:
             points = max(0.0, min(number, step.points or 0.0)) if math.isfinite(number) else 0.0
             shown = {"data": {"text/plain": repr(points)}, "metadata": {}, "execution_count": None}
             outputs.append({"output_type": "execute_result", **shown})
-    errors = sorted({output.get("ename") for output in outputs} & TELLING_ERRORS.keys())
+    errors = sorted({output.get("ename", "") for output in outputs} & TELLING_ERRORS.keys())
     problems = [f"cell {step.name} {TELLING_ERRORS[name]}" for name in errors]
     return Outcome(storable(outputs), points, problems)
 

@@ -86,6 +86,7 @@ class Shell(InteractiveShell):
     """The shell of the student process, and of the judge."""
 
     outputs: Outputs
+    display_formatter: Any
 
     def run(self, source: str) -> list[Output]:
         """Run an ordinary cell."""
@@ -119,7 +120,7 @@ class Shell(InteractiveShell):
 
     def showtraceback(self, exc_tuple: Any = None, *_: Any, **__: Any) -> None:
         """Add a plain traceback: IPython's own takes longer than the rest of a notebook."""
-        error = (exc_tuple or sys.exc_info())[1]
+        error: Any = (exc_tuple or sys.exc_info())[1]
         frames = [
             (frame, line)
             for frame, line in traceback.walk_tb(error.__traceback__)

@@ -17,6 +17,7 @@ class Step:
     judged: bool = False
     given: bool = False  # the instructor wrote it
     illustration: bool = False
+    binds: frozenset[str] = frozenset()
 
     @property
     def is_test(self) -> bool:
@@ -35,6 +36,8 @@ class Outcome:
 
 def read_steps(cells: list[Any]) -> list[Step]:
     """The cells to run. No tag can skip a test."""
+    from grader.grading.names import names  # it imports IPython
+
     steps = []
     for index, cell in enumerate(cells):
         marks, tags = cell.metadata.get("nbgrader", {}), cell.metadata.get("tags", [])
@@ -50,6 +53,7 @@ def read_steps(cells: list[Any]) -> list[Step]:
             judged=given and "judge" in tags,
             given=given,
             illustration=given and not test and "illustration" in tags,
+            binds=names(cell.source).binds,
         )
         if test or step.source.strip():
             steps.append(step)

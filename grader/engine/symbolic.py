@@ -1,10 +1,14 @@
 """Simple sympy expressions as plain data, rebuilt from a whitelist and never evaluated."""
 
+import re
 from typing import Any
 
 import sympy
 
 MOST_NODES = 5000
+NAME = re.compile(
+    r"[\w\\{}^,' -]{1,100}"
+)  # never code, even if a test prints and parses it
 LARGEST_EXPONENT = 10_000  # of a Float, in bits
 
 CONSTANTS = {
@@ -32,7 +36,7 @@ def flatten(expression: Any) -> list[Any]:
 
 def _describe(node: Any) -> list[Any]:
     name = type(node).__name__
-    if type(node) is sympy.Symbol:
+    if type(node) is sympy.Symbol and NAME.fullmatch(node.name):
         return ["Symbol", node.name, node.assumptions0]
     if isinstance(node, sympy.Rational):
         return ["Rational", hex(node.p), hex(node.q)]
@@ -53,7 +57,7 @@ def rebuild(nodes: list[Any]) -> Any:
         raise ValueError("the expression is too large")
     for node in nodes:
         match node:
-            case ["Symbol", str(name), dict(assumptions)]:
+            case ["Symbol", str(name), dict(assumptions)] if NAME.fullmatch(name):
                 stack.append(sympy.Symbol(name, **{k: bool(v) for k, v in assumptions.items()}))
             case ["Rational", str(p), str(q)]:
                 stack.append(sympy.Rational(int(p, 16), int(q, 16)))

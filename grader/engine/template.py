@@ -26,6 +26,7 @@ from grader.engine.cage import Cage
 from grader.engine.limits import MB, Limits
 from grader.engine.readable import SECRET_PACKAGES
 from grader.engine.scratch import Scratch, remove
+from grader.engine.semaphores import use_anonymous_memory
 from grader.engine.shell import create_shell, seed_generators
 from grader.engine.student import Student
 
@@ -121,6 +122,7 @@ class Template:
         sys.argv = [""]
         for name in SECRET_PACKAGES:  # the notebook's folder may have a module of the same name
             del sys.modules[name]
+        use_anonymous_memory()
         seed_generators()
         self.shell.capture()
         connection.send_bytes(b"confined")
@@ -136,6 +138,8 @@ def _preload(modules: list[str]) -> None:
 
 def _forget_the_kit() -> None:
     """From here on, nothing that the template imports can bring in the reference."""
+    for name in [name for name in sys.modules if name.startswith("grader.")]:
+        del sys.modules[name]
     forgotten: Any = dict.fromkeys(SECRET_PACKAGES)
     sys.modules.update(forgotten)
 

@@ -67,7 +67,7 @@ class Peer:
         raise value
 
     def serve(self, sent: list[Any]) -> tuple[bool, Any]:
-        """Answer requests until the reply comes to one of ours, which held the containers `sent`."""
+        """Answer requests until the reply comes to ours, which held the containers `sent`."""
         while True:
             try:
                 match json.loads(self.receive()):
