@@ -96,6 +96,12 @@ class ConfinedSession(Session):
         self.line.connection.close()
         self.scratch.empty()
 
+    def restore(self) -> None:
+        """A process that was killed between requests is no fault of the next one."""
+        if self.alive and self.line.watch.verdict:
+            self.close()
+        super().restore()
+
     def spent(self) -> float:
         """The seconds that the notebook has used."""
         return self._spent + (self.line.watch.spent if self.alive else 0)
