@@ -74,7 +74,8 @@ def adopt(cells: list[Cell], blank: Cell, master: Master, was_missing: bool) -> 
         return bool(texts)
     found = _definitions(cells, part, master, near)
     if not found and was_missing:  # whatever stands in its place, such as code that is broken
-        found = [cell for cell in near if cell.kind == "code"][:1]
+        others = frozenset().union(*master.asked.values())
+        found = [cell for cell in near if cell.kind == "code" and not cell.names.binds & others][:1]
     if not found:
         return False
     position = min(cells.index(blank), cells.index(found[0]))

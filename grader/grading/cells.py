@@ -7,9 +7,10 @@ from typing import Any
 import nbformat
 
 from grader.grading.assignment import Part, squeeze
-from grader.grading.names import Names, names
+from grader.grading.names import MAX_LENGTH, Names, names
 
-MAX_CELLS = 2_000
+MAX_CELLS = 1_000
+MAX_TEXT = 2_000_000  # characters, not counting outputs, or cells so long that they must be data
 
 
 class Unreadable(Exception):
@@ -26,6 +27,7 @@ class Cell:
     grade_id: str = ""
     id: str = ""
     part: Part | None = None  # None for a cell that the student added
+    _names: Names | None = None
 
     @classmethod
     def of(cls, part: Part) -> "Cell":
@@ -35,7 +37,9 @@ class Cell:
     @property
     def names(self) -> Names:
         """What it binds and reads when the notebook runs."""
-        return names(self.source) if self.kind == "code" else Names()
+        if self.kind == "code" and self._names is None:
+            self._names = names(self.source)
+        return self._names or Names()
 
     @property
     def is_blank(self) -> bool:
@@ -58,13 +62,15 @@ def read_cells(data: bytes) -> list[Cell]:
     except (ValueError, RecursionError) as error:
         raise Unreadable(f"it is cut short, or is not a notebook's JSON: {error}") from error
     try:
-        cells = notebook["cells"] if "cells" in notebook else _upgrade(notebook)
-        cells = [cell for cell in cells if isinstance(cell, dict)]
+        found = list(notebook["cells"] if "cells" in notebook else _upgrade(notebook))
     except Exception as error:  # nbformat raises what it likes on JSON of another shape
         raise Unreadable("it is JSON, but not a notebook") from error
-    if len(cells) > MAX_CELLS:
+    if len(found) > MAX_CELLS:
         raise Unreadable(f"it has more than {MAX_CELLS} cells")
-    return [_cell(cell) for cell in cells]
+    cells = [_cell(cell) for cell in found if isinstance(cell, dict)]
+    if sum(len(cell.source) for cell in cells if len(cell.source) <= MAX_LENGTH) > MAX_TEXT:
+        raise Unreadable(f"its cells hold more than {MAX_TEXT:,} characters")
+    return cells
 
 
 def _upgrade(notebook: dict[str, Any]) -> list[dict[str, Any]]:

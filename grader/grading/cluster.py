@@ -1,7 +1,7 @@
 """The same jobs on a Dask cluster, whose workers need the same kit and no shared file system."""
 
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable
 from contextlib import ExitStack
 from itertools import islice
 
@@ -17,7 +17,7 @@ _thread = threading.local()  # each thread of a worker keeps a warm runner betwe
 
 def grade_on_cluster(
     setup: Setup, jobs: Iterable[Job], address: str
-) -> Iterator[tuple[Job, Graded]]:
+) -> Generator[tuple[Job, Graded], None, None]:
     """Grade `jobs` through the scheduler at `address`, which reruns those of a lost worker."""
     try:
         from distributed import Client, as_completed
@@ -28,7 +28,8 @@ def grade_on_cluster(
     except (OSError, ValueError) as error:
         raise UserError(f"No Dask scheduler answers at {address}: check the address.") from error
     with client:
-        waiting, running, finished = iter(jobs), {}, as_completed(loop=client.loop)
+        waiting, finished = iter(jobs), as_completed(loop=client.loop)
+        running: dict[object, Job] = {}
         while True:
             room = max(2 * sum(client.nthreads().values()), 2) - len(running)
             for job in islice(waiting, max(room, 0)):

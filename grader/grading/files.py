@@ -5,6 +5,7 @@ import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from fnmatch import fnmatch
+from itertools import islice
 from pathlib import Path
 
 MAX_FILE_MB = 100
@@ -41,8 +42,8 @@ def read_submission(folder: Path, ignore: Sequence[str] = ()) -> Submission:
     if folder.is_symlink():
         return Submission({}, {folder.name: "it is a link out of the submission"})
     room = MAX_TOTAL_MB * 2**20
-    paths = walk(folder, ignore)
-    listed = [path for _, path in zip(range(MAX_FILES), paths, strict=False)]
+    paths = walk(folder, [*CLUTTER, SUPPORT, *ignore])
+    listed = list(islice(paths, MAX_FILES))
     if next(paths, None):
         submission.skipped["the rest"] = f"a submission may have {MAX_FILES} files"
     for path in sorted(
@@ -57,7 +58,7 @@ def read_submission(folder: Path, ignore: Sequence[str] = ()) -> Submission:
     return submission
 
 
-def walk(folder: Path, ignore: Sequence[str] = ()) -> Iterator[Path]:
+def walk(folder: Path, ignore: Sequence[str]) -> Iterator[Path]:
     """What is not a folder under `folder`, shallowest first. Links are listed, not followed."""
     level = [folder]
     for _ in range(MAX_DEPTH):
@@ -67,7 +68,6 @@ def walk(folder: Path, ignore: Sequence[str] = ()) -> Iterator[Path]:
 
 
 def _entries(folder: Path, ignore: Sequence[str]) -> list[os.DirEntry]:
-    patterns = (*CLUTTER, SUPPORT, *ignore)
     try:
         entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
     except OSError:
@@ -75,7 +75,7 @@ def _entries(folder: Path, ignore: Sequence[str]) -> list[os.DirEntry]:
     return [
         entry
         for entry in entries
-        if entry.name == CHECKPOINTS or not any(fnmatch(entry.name, p) for p in patterns)
+        if entry.name == CHECKPOINTS or not any(fnmatch(entry.name, p) for p in ignore)
     ]
 
 

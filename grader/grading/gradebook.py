@@ -106,7 +106,7 @@ def _write_scores(
     grades: dict[str, Grade], graded: GradedNotebook, notebook: str, old: Record
 ) -> dict[str, str]:
     """Rewrite each automatic score, and return why a person is asked about some of them."""
-    review = {}
+    review: dict[str, str] = {}
     for name, grade in grades.items():
         score, why = graded.scores.get(name, 0.0), graded.review.get(name)
         asked_before = old.review.get(notebook, {}).get(name)

@@ -11,7 +11,7 @@ from grader.course import CONFIG_FILE, Course
 from grader.engine import Limits
 from grader.errors import UserError
 from grader.grading.assignment import Assignment, Master, Part
-from grader.grading.files import CHECKPOINTS, walk
+from grader.grading.files import CHECKPOINTS, SUPPORT, walk
 from grader.grading.names import names
 
 Texts = dict[str, str]  # cells' sources by grade_id
@@ -127,7 +127,7 @@ def _differs(
 def _master(source: NotebookNode, released: NotebookNode, saved: Texts) -> Master:
     parts, solved = [], _named(source)
     for index, cell in enumerate(released.cells):
-        name, text = _settings(cell).get("grade_id"), cell.source
+        name, text = _settings(cell).get("grade_id", ""), cell.source
         if not _settings(cell).get("solution"):
             cell.source = saved.get(name, text)
         own = solved.get(name, cell) if _settings(cell).get("solution") else cell
@@ -139,6 +139,6 @@ def _master(source: NotebookNode, released: NotebookNode, saved: Texts) -> Maste
 def _files(source: Path, ignore: list[str]) -> dict[str, bytes]:
     return {
         path.relative_to(source).as_posix(): path.read_bytes()
-        for path in walk(source, ignore)
+        for path in walk(source, [SUPPORT, *ignore])
         if path.is_file() and path.suffix != ".ipynb" and CHECKPOINTS not in path.parts
     }

@@ -47,13 +47,15 @@ def _match_text(cells: list[Cell], master: Master) -> None:
         by_text.setdefault(part.key, []).append(part)
     stubs = {part.key for part in master.asked}
     previous = -1
-    for cell in cells:
+    for position, cell in enumerate(cells):
         key = squeeze(cell.source)
         if not cell.part and key and (same := by_text.get(key)):
             cell.part = next((part for part in same if part.index > previous), same[0])
             same.remove(cell.part)
         elif not cell.part and key in stubs:
-            cell.source = ""  # a spare copy of a blank answer must not undo the real one
+            cells[position] = Cell(
+                "code", ""
+            )  # a spare copy of a blank answer must not undo the real one
         previous = cell.part.index if cell.part else previous
 
 

@@ -37,7 +37,7 @@ def _supplier(cells: list[Cell], position: int, tested: set[str]) -> Cell | None
 
 
 def redefinitions(cells: list[Cell], test: Cell, master: Master) -> list[Cell]:
-    """The added cells below `test` that define again what it tests.
+    """Those of `cells` that were added, and define again what `test` tests.
 
     Other courses reuse short names for values, so there only a function's definition counts.
     """
@@ -51,7 +51,7 @@ def redefinitions(cells: list[Cell], test: Cell, master: Master) -> list[Cell]:
     }
     return [
         cell
-        for cell in cells[cells.index(test) :]
+        for cell in cells
         if not cell.part and any(defines(cell, asked[answer], answer) for answer in asked)
     ]
 
@@ -61,7 +61,7 @@ def delay_test(cells: list[Cell], test: Cell, master: Master) -> bool:
     assert test.part
     answers = [cell for cell in cells if cell.part in master.tested[test.part]]
     start = cells.index(test)
-    end = max(map(cells.index, [test, *answers, *redefinitions(cells, test, master)]))
+    end = max(map(cells.index, [test, *answers, *redefinitions(cells[start:], test, master)]))
     missing = _unbound(test.names.reads, cells[: end + 1])
     for position in range(end + 1, len(cells)):
         if _binds(cells[position]) & missing:

@@ -3,7 +3,7 @@
 import multiprocessing
 import os
 import signal
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from multiprocessing.connection import Connection, wait
@@ -43,7 +43,9 @@ def available_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def grade_in_pool(setup: Setup, jobs: Iterable[Job], size: int) -> Iterator[tuple[Job, Graded]]:
+def grade_in_pool(
+    setup: Setup, jobs: Iterable[Job], size: int
+) -> Generator[tuple[Job, Graded], None, None]:
     """Grade `jobs` in `size` processes, taking each from the iterable only when its turn comes."""
     waiting = iter(jobs)
     workers = [Worker(setup) for _ in range(size)]
@@ -96,7 +98,7 @@ class Worker:
         try:
             reply = self.pipe.recv()
         except (EOFError, OSError):
-            reply = "the grading process died"
+            reply = None
         if isinstance(reply, Graded):
             return self.job, reply
         if isinstance(reply, UserError):
@@ -104,7 +106,7 @@ class Worker:
         self.stop()
         self._start()
         if self.attempt == ATTEMPTS:
-            return self.job, failure(reply)
+            return self.job, failure("the grading process died")
         self.give(self.job, self.attempt + 1)
         return None
 
@@ -117,6 +119,7 @@ class Worker:
 
 
 def _serve(pipe: Connection) -> None:
+    """Grade until the pipe closes. Any other error ends the process, with its traceback."""
     signal.signal(signal.SIGINT, lambda *_: None)  # on Ctrl-C, the parent closes the pipe
     with suppress(EOFError, ConnectionError):
         setup = pipe.recv()
@@ -124,7 +127,5 @@ def _serve(pipe: Connection) -> None:
             with setup.runner() as runner:
                 while True:
                     pipe.send(grade_submission(setup.assignment, pipe.recv(), runner))
-        except Exception as error:
-            pipe.send(error if isinstance(error, UserError) else type(error).__name__)
-            if not isinstance(error, UserError | EOFError):
-                raise
+        except UserError as error:
+            pipe.send(error)

@@ -17,8 +17,10 @@ class Repair:
 
     master: Master
     cells: list[Cell]
+    is_recognised: bool = False  # the file had a cell of the instructor's
     notes: dict[str, list[str]] = field(default_factory=dict)  # what was done -> to which cells
     blank: set[Part] = field(default_factory=set)  # answers that were given nowhere
+    salvaged: list[Cell] = field(default_factory=list)  # what was typed into locked cells
     redefined: set[Part] = field(default_factory=set)  # tests that see a later definition
 
     def note(self, what: str, part: Part | None = None) -> None:
@@ -48,6 +50,7 @@ def repair(submitted: list[Cell], master: Master) -> Repair:
     """Repair a copy of the `submitted` cells. With none, the result is the blank notebook."""
     work = Repair(master, [replace(cell) for cell in submitted])
     match(work.cells, master)
+    work.is_recognised = any(cell.part for cell in work.cells)
     has_lost_ids = bool(master.asked) and not any(cell.grade_id for cell in submitted)
     if has_lost_ids:
         work.note("its cells had lost their metadata, and were recognised by their text")
@@ -85,7 +88,9 @@ def _choose_answers(work: Repair) -> None:
 
 def _undo_edits(work: Repair) -> None:
     """Put back the instructor's cells, with what the student typed in them as cells beside."""
-    wanted = salvage.wanted_names(work.cells, work.master)
+    locked = [(cell, cell.part) for cell in work.cells if cell.part and cell.part.is_locked]
+    edited = [cell for cell, part in locked if part.is_code and squeeze(cell.source) != part.key]
+    code = salvage.added_code(edited, work.cells, work.master)
     cells: list[Cell] = []
     for cell in work.cells:
         part = cell.part
@@ -97,12 +102,12 @@ def _undo_edits(work: Repair) -> None:
             cells += [Cell("markdown", text, cell.attachments)] if text else []
         elif not part.is_locked:
             cells.append(replace(cell, kind="code"))
-        elif squeeze(cell.source) == part.key:
+        elif cell not in code:
             cells.append(Cell.of(part))
         else:
             work.note("a locked cell differed from the release, and was put back", part)
-            code = salvage.added_code(cell, part, wanted)
-            own = [Cell("code", code)] if code else []
+            own = [Cell("code", code[cell])] if code[cell] else []
+            work.salvaged += own
             cells += [*own, Cell.of(part)] if part.is_test else [Cell.of(part), *own]
     work.cells = cells
 
@@ -145,7 +150,8 @@ def _put_in_order(work: Repair) -> None:
         work.note("a cell was moved above the one that needs it")
     for part in work.master.tested:
         test = work.find(part)
-        if ordering.redefinitions(work.cells, test, work.master):
+        unexpected = work.salvaged + work.cells[work.cells.index(test) :]
+        if ordering.redefinitions(unexpected, test, work.master):
             work.redefined.add(part)
         if ordering.delay_test(work.cells, test, work.master):
             work.note("a test was moved below the last definition of what it tests", part)

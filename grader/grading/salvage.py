@@ -1,4 +1,4 @@
-"""Work that a student typed into one of the instructor's cells, which are put back as they were."""
+"""Work that a student typed into the instructor's cells, which are put back as they were."""
 
 import ast
 
@@ -13,38 +13,41 @@ def added_text(cell: Cell, part: Part) -> str:
     return cell.source.replace(text, "", 1).strip() if text and text in cell.source else ""
 
 
-def added_code(cell: Cell, part: Part, wanted: set[str]) -> str:
-    """The student's own statements if they supply a `wanted` name; otherwise only the imports."""
-    own = _own_statements(cell, part)
-    if not any(statement.binds & wanted for statement in own):
-        own = [s for s in own if isinstance(s.node, ast.Import | ast.ImportFrom)]
-    return "\n".join(ast.unparse(statement.node) for statement in own)
+def added_code(edited: list[Cell], cells: list[Cell], master: Master) -> dict[Cell, str]:
+    """For each `edited` locked cell, the student's statements in it that their work needs.
 
-
-def wanted_names(cells: list[Cell], master: Master) -> set[str]:
-    """The answers, and whatever the student's code reads that no cell is left to bind."""
+    Imports always count. The rest count if one of them is an answer, or binds a name that the
+    student's code reads; but none may bind again what another cell binds, unless it is an answer.
+    """
     students = [cell.names for cell in cells if cell.is_students]
-    read = {name for found in students for name in found.reads}
-    for cell in cells:
-        if cell.part and cell.part.is_locked and cell.source != cell.part.released:
-            read.update(*(statement.reads for statement in _own_statements(cell, cell.part)))
-    bound = {name for found in students for name in found.binds}
-    bound.update(*(part.binds for part in master.parts if part.is_locked))
-    functions = [asked & part.functions for part, asked in master.asked.items()]
-    return read.union(*master.asked.values()).difference(bound).union(*functions)
+    taken = {name for found in students for name in found.binds}
+    taken.update(*(part.binds for part in master.parts if part.is_locked))
+    functions = {name for part, asked in master.asked.items() for name in asked & part.functions}
+    own = {
+        cell: [
+            statement
+            for statement in _new_statements(cell)
+            if not statement.binds & taken
+            or _is_import(statement)
+            or (statement.is_definition and statement.binds <= functions)
+        ]
+        for cell in edited
+    }
+    wanted = {name for found in students for name in found.reads}.union(*master.asked.values())
+    wanted.update(*(s.reads for new in own.values() for s in new if s.binds & wanted))
+    return {cell: _needed(new, wanted) for cell, new in own.items()}
 
 
-def _own_statements(cell: Cell, part: Part) -> list[Statement]:
-    """Those that are new, and are no edit of a statement of the instructor's."""
-    released = {ast.dump(statement.node) for statement in names(part.released).statements}
-    return [
-        statement
-        for statement in names(cell.source).statements
-        if ast.dump(statement.node) not in released and not _replaces(statement, part)
-    ]
+def _needed(statements: list[Statement], wanted: set[str]) -> str:
+    is_work = any(s.binds & wanted and not _is_import(s) for s in statements)
+    return "\n".join(ast.unparse(s.node) for s in statements if is_work or _is_import(s))
 
 
-def _replaces(statement: Statement, part: Part) -> bool:
-    if isinstance(statement.node, ast.Import | ast.ImportFrom):  # a name added to an import line
-        return statement.binds <= part.binds
-    return bool(statement.binds & part.binds)
+def _new_statements(cell: Cell) -> list[Statement]:
+    assert cell.part
+    released = {ast.dump(statement.node) for statement in names(cell.part.released).statements}
+    return [s for s in names(cell.source).statements if ast.dump(s.node) not in released]
+
+
+def _is_import(statement: Statement) -> bool:
+    return isinstance(statement.node, ast.Import | ast.ImportFrom)

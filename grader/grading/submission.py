@@ -8,6 +8,7 @@ from nbformat import NotebookNode
 from grader.engine import Runner
 from grader.grading.answers import beside, is_text
 from grader.grading.assignment import Assignment, Part
+from grader.grading.cells import Cell
 from grader.grading.files import CHECKPOINTS, Submission, digest
 from grader.grading.finding import Found, find_notebooks, is_notebook
 from grader.grading.repair import Repair
@@ -129,11 +130,11 @@ def _doubt(work: Repair, test: Part, score: float, result: Result | None) -> str
     if is_unanswered and any(map(is_text, _near(work, [*answers, test]))):
         return "the answer cell holds no answer, but there is text beside it"
     if test in work.redefined and not work.blank.intersection(answers):
-        return "the answer is defined again below its test, and that last definition lost points"
+        return "the answer is defined again in another cell, and the last definition lost points"
     return None
 
 
-def _near(work: Repair, parts: list[Part]) -> list:
+def _near(work: Repair, parts: list[Part]) -> list[Cell]:
     return [cell for part in parts for cell in beside(work.cells, work.find(part))]
 
 

@@ -25,11 +25,12 @@ class KitAutograder(NotebookExporter):
 
     def __init__(self, parent: Autograde, **kwargs: Any) -> None:
         super().__init__(parent=parent, **kwargs)
+        self.converter = parent
         parent.convert_notebooks = self.grade
 
     def grade(self) -> None:
         """Grade the submissions that the converter was asked for."""
-        converter = self.parent
+        converter = self.converter
         try:
             course = self._course()
             assignment = course.assignment(converter.coursedir.assignment_id)
@@ -46,7 +47,7 @@ class KitAutograder(NotebookExporter):
 
     def _course(self) -> Course:
         """The course with nbgrader's settings, which include those of its command line."""
-        course = Course(Path(self.parent.coursedir.root))
-        course.coursedir, course.config = self.parent.coursedir, deepcopy(self.parent.config)
-        course.config.Autograde.create_student = self.parent.create_student
+        course = Course(Path(self.converter.coursedir.root))
+        course.coursedir, course.config = self.converter.coursedir, deepcopy(self.converter.config)
+        course.config.Autograde.create_student = self.converter.create_student
         return course

@@ -46,6 +46,13 @@ def test_a_notebook_typed_from_nothing_is_known_by_its_names(released, find):
     work.add(SQUARE)
     assert find({"Untitled.ipynb": work})["p"].path == "Untitled.ipynb"
     assert not find(both(released) | {"Untitled.ipynb": work})["p"].doubts
+    beside_blank = find({"p.ipynb": Work(released, answers={}), "Untitled.ipynb": work})["p"]
+    assert beside_blank.path == "Untitled.ipynb" and beside_blank.doubts
+
+
+def test_another_courses_notebook_under_the_right_name_is_listed(released, find):
+    other = b'{"cells": [{"cell_type": "code", "source": "print(1)"}]}'
+    assert "none of this notebook's cells" in find(both(released, other))["p"].doubts[0]
 
 
 @pytest.mark.parametrize(

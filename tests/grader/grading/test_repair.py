@@ -104,6 +104,7 @@ DAMAGE = {
     "turned to raw": lambda w: w.change("total_answer", cell_type="raw").change(
         "data", cell_type="raw"
     ),
+    "result kept in a test cell": lambda w: w.append("square", "square = square(3)"),
     "given data edited": lambda w: w.set("data", "numbers = [9]"),
     "metadata lost": Work.strip,
     "earlier release": lambda w: (
