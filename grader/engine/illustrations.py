@@ -5,7 +5,7 @@ import re
 from functools import lru_cache
 
 from grader.engine.steps import Step
-from grader.grading.names import names
+from grader.names import names
 
 # In a cell with one of these, the syntax does not tell what is read.
 INDIRECT = re.compile(r"\b(eval|exec|globals|locals|vars|get_ipython|global|del)\b|^\s*[%!]", re.M)

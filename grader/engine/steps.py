@@ -36,7 +36,7 @@ class Outcome:
 
 def read_steps(cells: list[Any]) -> list[Step]:
     """The cells to run. No tag can skip a test."""
-    from grader.grading.names import names  # it imports IPython
+    from grader.names import names  # it imports IPython
 
     steps = []
     for index, cell in enumerate(cells):

@@ -5,7 +5,7 @@ from itertools import takewhile
 
 from grader.grading.assignment import Master, Part
 from grader.grading.cells import Cell
-from grader.grading.names import names
+from grader.names import names
 
 FENCE = re.compile(r"^```\w*[ \t]*$", re.MULTILINE)
 MAX_PIECES = 6  # of one cell that was split in the middle of a statement

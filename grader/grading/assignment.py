@@ -6,7 +6,7 @@ from functools import cached_property
 from nbformat import NotebookNode
 
 from grader.engine import Limits
-from grader.grading.names import names
+from grader.names import names
 
 
 def squeeze(text: str) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 import nbformat
 
 from grader.grading.assignment import Part, squeeze
-from grader.grading.names import MAX_LENGTH, Names, names
+from grader.names import MAX_LENGTH, Names, names
 
 MAX_CELLS = 1_000
 MAX_TEXT = 2_000_000  # characters, not counting outputs, or cells so long that they must be data

@@ -12,7 +12,7 @@ from grader.engine import Limits
 from grader.errors import UserError
 from grader.grading.assignment import Assignment, Master, Part
 from grader.grading.files import CHECKPOINTS, SUPPORT, walk
-from grader.grading.names import names
+from grader.names import names
 
 Texts = dict[str, str]  # cells' sources by grade_id
 

@@ -4,7 +4,7 @@ import ast
 
 from grader.grading.assignment import Master, Part
 from grader.grading.cells import Cell
-from grader.grading.names import Statement, names
+from grader.names import Statement, names
 
 
 def added_text(cell: Cell, part: Part) -> str:

@@ -5,7 +5,7 @@ import re
 from coursekit.check.diagnosis import catalogue
 from coursekit.check.exercises import EXERCISES
 from grader.bundle import COURSEKIT
-from grader.grading.names import names
+from grader.names import names
 
 
 def code(notebook, illustration):
