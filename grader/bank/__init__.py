@@ -1,0 +1,26 @@
+"""Right and wrong answers to the coding exercises, model-written in the ways that students write.
+
+The checks are tested against them, and the sample class is drawn from them.
+"""
+
+import tomllib
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+
+
+@dataclass(frozen=True)
+class Answer:
+    """One answer cell."""
+
+    name: str
+    code: str
+    right: bool
+    mistake: str | None = None  # the id of the diagnosis that it should get
+
+
+@cache
+def answers(exercise: str) -> list[Answer]:
+    """The answers to an exercise, such as "viterbi" or "hand_trace"."""
+    text = files(__package__).joinpath(f"{exercise}.toml").read_text("utf-8")
+    return [Answer(**answer) for answer in tomllib.loads(text)["answer"]]

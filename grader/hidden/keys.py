@@ -1,0 +1,85 @@
+"""The answer keys: seeded cases, with the answers of the reference and of each wrong program."""
+
+from collections.abc import Callable
+from functools import cache
+from random import Random
+from typing import Any
+
+import perceptron_lib
+from coursekit.check.arguments import Inputs, as_task
+from coursekit.check.exercises import EXERCISES
+from coursekit.check.marking import Case, Key
+from coursekit.check.values import plain, signature, written
+from grader.hidden.inputs import SOURCES, Source
+from grader.hidden.wrong import PROGRAMS
+from grader.hidden.wrong.sparse import updated
+
+MAX_DRAWS = 5000
+
+# The earlier exercises of the same notebook that an answer may call.
+SIBLINGS = {
+    "train_binary": ["perceptron_trace"],
+    "viterbi": ["features"],
+    "train_structured": ["update_vector"],
+    "sparse_update": ["sparse_dot"],
+}
+
+
+class DecodingCase(Case):
+    """A case in which any tag sequence with the best score is right."""
+
+    def accepts(self, got: Any) -> bool:
+        return self._score(got) == self._score(self.expected)
+
+    def remark(self, got: Any) -> str:
+        if (score := self._score(got)) is None:
+            return "The result should be one tag of `tagset` for each word."
+        return f"Your tags score {written(score)}; the best score {written(self._score(self.expected))}."
+
+    def _score(self, tags: Any) -> float | None:
+        words, tagset = self.inputs["words"], self.inputs["tagset"]
+        if isinstance(tags, list) and len(tags) == len(words) and all(t in tagset for t in tags):
+            return float(perceptron_lib.sequence_score(words, tags, self.inputs["theta"]))
+        return None
+
+
+def answer(name: str, program: Callable[..., Any], inputs: Inputs) -> Any:
+    """What one of our own programs for the exercise `name` returns, as plain data."""
+    arguments = as_task(inputs) if EXERCISES[name].arguments is as_task else inputs
+    return plain(program(**{key: value for key, value in arguments.items() if key != "mappings"}))
+
+
+def solved(name: str, inputs: Inputs) -> Case:
+    """The case of these inputs, answered by the reference."""
+    reference = updated if name == "sparse_update" else getattr(perceptron_lib, name)
+    return (DecodingCase if name == "viterbi" else Case)(inputs, answer(name, reference, inputs))
+
+
+@cache
+def answer_key(name: str, seed: str = "hidden") -> Key:
+    """The key of an exercise. A seed gives the same one for every student and on every regrade."""
+    cases = {
+        tested: [_draw(name, source, size, Random(f"{seed} {name} {tested} {size}"))
+                 for size in range(source.count)]
+        for tested, source in SOURCES[name].items()
+    }  # fmt: skip
+
+    @cache
+    def lookalikes(tested: str) -> dict[str, str]:
+        return {
+            mistake: signature([answer(name, program, case.inputs) for case in cases[tested]])
+            for mistake, program in PROGRAMS[name].items()
+        }
+
+    siblings = {sibling: getattr(perceptron_lib, sibling) for sibling in SIBLINGS.get(name, [])}
+    return Key(EXERCISES[name], cases, lookalikes, siblings)
+
+
+def _draw(name: str, source: Source, size: int, random: Random) -> Case:
+    exposed = [PROGRAMS[name][mistake] for mistake in source.exposes if size % 2 == 0]
+    for _ in range(MAX_DRAWS):
+        if inputs := source.draw(random, size):
+            case = solved(name, inputs)
+            if not any(case.accepts(answer(name, program, inputs)) for program in exposed):
+                return case
+    raise AssertionError(f"no input of size {size} for {name} exposes {source.exposes}")

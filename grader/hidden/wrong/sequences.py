@@ -1,0 +1,79 @@
+"""Wrong feature functions and decoders."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from perceptron_lib import features, viterbi
+from perceptron_lib.sequences import START, STOP
+
+Programs = dict[str, Callable[..., Any]]
+
+_BOUNDARIES = {"no-start": {START}, "no-stop": {STOP}, "no-boundaries": {START, STOP}}
+
+
+def _without(symbols: set[str], mapping: dict) -> dict:
+    return {key: value for key, value in mapping.items() if symbols.isdisjoint(key)}
+
+
+def _swapped(kind: str, mapping: dict) -> dict:
+    return {(k, b, a) if k == kind else (k, a, b): value for (k, a, b), value in mapping.items()}
+
+
+def _lowered(words: list[str]) -> list[str]:
+    return [word.lower() for word in words]
+
+
+def _features_then(change: Callable[[dict], dict], words: list, tags: list) -> dict:
+    return change(features(words, tags))
+
+
+def _viterbi_on(change: Callable[[dict], dict], words: list, tagset: list, theta: dict) -> list:
+    return viterbi(words, tagset, change(theta))
+
+
+def _greedy(words: list, tagset: list, theta: dict, stop: bool) -> list[str]:
+    tags = [START]
+    for position, word in enumerate(words, start=1):
+        scores = [
+            theta.get(("trans", tags[-1], tag), 0)
+            + theta.get(("emit", tag, word), 0)
+            + theta.get(("trans", tag, STOP), 0) * (stop and position == len(words))
+            for tag in tagset
+        ]
+        tags.append(tagset[scores.index(max(scores))])
+    return tags[1:]
+
+
+def _columns(words: list, tagset: list, theta: dict, stop: bool) -> list[str]:
+    unfinished = _without({STOP}, theta)
+    tags = [viterbi(words[:n], tagset, unfinished)[-1] for n in range(1, len(words))]
+    return [*tags, viterbi(words, tagset, theta if stop else unfinished)[-1]]
+
+
+_CHANGES: dict[str, Callable[[dict], dict]] = {
+    **{name: partial(_without, symbols) for name, symbols in _BOUNDARIES.items()},
+    "key-order/1": partial(_swapped, "emit"),
+    "key-order/2": partial(_swapped, "trans"),
+}
+
+FEATURES: Programs = {
+    **{name: partial(_features_then, change) for name, change in _CHANGES.items()},
+    "presence-not-counts": lambda words, tags: dict.fromkeys(features(words, tags), 1),
+    "case-folded": lambda words, tags: features(_lowered(words), tags),
+}
+
+VITERBI: Programs = {
+    **{name: partial(_viterbi_on, change) for name, change in _CHANGES.items()},
+    "transitions-ignored": partial(_viterbi_on, partial(_without, {"trans"})),
+    "greedy/1": partial(_greedy, stop=True),
+    "greedy/2": partial(_greedy, stop=False),
+    "best-of-each-column/1": partial(_columns, stop=True),
+    "best-of-each-column/2": partial(_columns, stop=False),
+    "case-folded": lambda words, **rest: viterbi(_lowered(words), **rest),
+    "reversed-path": lambda **inputs: viterbi(**inputs)[::-1],
+    "boundary-tags-returned/1": lambda **inputs: [START, *viterbi(**inputs)],
+    "boundary-tags-returned/2": lambda **inputs: [*viterbi(**inputs), STOP],
+    "boundary-tags-returned/3": lambda **inputs: [START, *viterbi(**inputs), STOP],
+    "positions-returned": lambda **inputs: list(map(inputs["tagset"].index, viterbi(**inputs))),
+}

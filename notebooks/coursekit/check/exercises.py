@@ -1,0 +1,173 @@
+"""The coding exercises: how each is called, and the properties that share its points."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from coursekit.check.arguments import Inputs, as_arrays, as_given, as_mappings, as_task
+
+
+@dataclass(frozen=True)
+class Property:
+    """Something that a right answer does on every one of a list of cases."""
+
+    name: str
+    title: str
+    points: int = 1
+    strict: bool = False  # side effects count too
+    keys: Callable[[Any], bool] | None = None  # compare only these entries of a mapping
+
+
+@dataclass(frozen=True)
+class Exercise:
+    """A function that students write."""
+
+    name: str
+    section: str
+    arguments: Callable[[Inputs], Inputs]
+    size: Callable[[Inputs], int]  # the steps that the algorithm takes, which sets the budget
+    properties: tuple[Property, ...]
+    cost: Property | None = None
+    in_place: str | None = None  # the argument that holds the answer after the call
+
+
+def _kind(kind: str, inner: bool = False) -> Callable[[Any], bool]:
+    def matches(key: Any) -> bool:
+        fits = isinstance(key, tuple) and key[:1] == (kind,)
+        return fits and not (inner and ("<s>" in key or "</s>" in key))
+
+    return matches
+
+
+def _has(symbol: str) -> Callable[[Any], bool]:
+    return lambda key: isinstance(key, tuple) and symbol in key
+
+
+def _coordinates(inputs: Inputs) -> int:
+    return len(inputs["xs"]) * len(inputs["xs"][0])
+
+
+def _words_seen(inputs: Inputs) -> int:
+    return inputs["epochs"] * sum(len(x) for x, _ in inputs["examples"])
+
+
+_UNCHANGED = Property("unchanged", "Leaves its arguments as they were", strict=True)
+
+_ALL = (
+    Exercise(
+        "perceptron_trace", "The update rule", as_arrays, _coordinates,
+        (
+            Property("plane", "Gives w_1 to w_(T+1) for points in the plane", 2),
+            Property("zeros", "Treats a score of zero as a mistake, at any step"),
+            Property("fractions", "Works with fractions, in any dimension"),
+            _UNCHANGED,
+        ),
+    ),
+    Exercise(
+        "train_binary", "One pass is not enough", as_arrays,
+        lambda inputs: _coordinates(inputs) * min(inputs["max_epochs"], 8),
+        (
+            Property("passes", "Separates data that needs several passes"),
+            Property("zeros", "Handles zero scores and zero coordinates"),
+            Property("cap", "Makes exactly `max_epochs` passes if none is clean"),
+            Property("stop", "Stops after a clean pass"),
+            Property("fractions", "Works with fractions, in any dimension, on unchanged arguments",
+                     strict=True),
+        ),
+    ),
+    Exercise(
+        "train_multiclass", "The multiclass update", as_arrays,
+        lambda inputs: _coordinates(inputs) * inputs["epochs"] * inputs["n_classes"],
+        (
+            Property("pass", "Makes the right updates in one pass", 3),
+            Property("epochs", "Carries on for several epochs", 2),
+            Property("ties", "Gives ties to the lowest class"),
+            Property("unseen", "Has a row for a class that never occurs"),
+            Property("fractions", "Works with fractional and negative features", 2),
+            _UNCHANGED,
+        ),
+    ),
+    Exercise(
+        "features", "Features of a tagged sentence", as_given, lambda inputs: len(inputs["words"]),
+        (
+            Property("emissions", "Has an emission for each word", keys=_kind("emit")),
+            Property("transitions", "Has a transition between each two tags",
+                     keys=_kind("trans", inner=True)),
+            Property("start", "Has the transition from `<s>`", keys=_has("<s>")),
+            Property("stop", "Has the transition to `</s>`", keys=_has("</s>")),
+            Property("repeats", "Counts a feature each time it occurs",
+                     keys=lambda key: not (_has("<s>")(key) or _has("</s>")(key))),
+            Property("case", "Keeps words exactly as they are written", keys=_kind("emit")),
+            Property("whole", "Has all of these and nothing else, and leaves its arguments alone",
+                     strict=True),
+        ),
+    ),
+    Exercise(
+        "update_vector", "The update vector", as_mappings, lambda inputs: len(inputs["gold"]),
+        (
+            Property("keys", "Handles features in either mapping, or in both"),
+            Property("counts", "Subtracts counts above 1"),
+            Property("dicts", "Works on plain dicts, with fractional and negative values"),
+            _UNCHANGED,
+        ),
+    ),
+    Exercise(
+        "viterbi", "Viterbi", as_mappings,
+        lambda inputs: len(inputs["words"]) * len(inputs["tagset"]) ** 2,
+        (
+            Property("emissions", "Follows the emissions when nothing else has weight"),
+            Property("transitions", "Finds the best sequence where a greedy choice does not", 2),
+            Property("start", "Scores the transition from `<s>`"),
+            Property("stop", "Scores the transition to `</s>`"),
+            Property("negative", "Works with fractional and very negative weights", 2),
+            Property("ties", "Copes with ties, missing weights and unseen words"),
+            Property("again", "Minds letter case and new weights, and leaves its arguments alone",
+                     strict=True),
+            Property("large", "Stays quick with many tags and long sentences", 2),
+        ),
+    ),
+    Exercise(
+        "train_structured", "The training loop", as_task, _words_seen,
+        (
+            Property("pass", "Makes the right updates in one epoch", 2),
+            Property("epochs", "Carries on for several epochs", 2),
+            Property("eta", "Scales each update by `eta`"),
+            Property("values", "Works with repeated, fractional and negative features", 2),
+            Property("visits", "Decodes every example in every epoch, and changes none",
+                     strict=True),
+        ),
+    ),
+    Exercise(
+        "train_averaged", "Averaging in code", as_task, _words_seen,
+        (
+            Property("mistakes", "Averages the weights when every step is a mistake"),
+            Property("correct", "Counts the steps that make no update"),
+            Property("epochs", "Averages over all the steps of several epochs"),
+            Property("eta", "Scales each update by `eta`"),
+            Property("values", "Works with any feature values, and changes no example",
+                     strict=True),
+        ),
+        cost=Property("cost", "A step touches only the features of its own example", 3),
+    ),
+    Exercise(
+        "sparse_dot", "Sparse vectors", as_mappings, lambda inputs: len(inputs["theta"]),
+        (
+            Property("values", "Multiplies and adds fractional and negative values"),
+            Property("missing", "Counts a missing key as zero, without adding it", strict=True),
+        ),
+        cost=Property("cost", "Touches O(L) entries of `theta`"),
+    ),
+    Exercise(
+        "sparse_update", "Sparse vectors", as_mappings, lambda inputs: len(inputs["theta"]),
+        (
+            Property("values", "Adds `g` to `theta` in place"),
+            Property("eta", "Scales the update by `eta`"),
+            Property("missing", "Adds keys that are new to `theta`, and leaves `g` alone",
+                     strict=True),
+        ),
+        cost=Property("cost", "Touches O(L) entries of `theta`"),
+        in_place="theta",
+    ),
+)  # fmt: skip
+
+EXERCISES = {exercise.name: exercise for exercise in _ALL}
