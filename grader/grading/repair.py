@@ -20,6 +20,7 @@ class Repair:
     is_recognised: bool = False  # the file had a cell of the instructor's
     notes: dict[str, list[str]] = field(default_factory=dict)  # what was done -> to which cells
     blank: set[Part] = field(default_factory=set)  # answers that were given nowhere
+    missing: set[Part] = field(default_factory=set)  # cells that the file did not have
     salvaged: list[Cell] = field(default_factory=list)  # what was typed into locked cells
     redefined: set[Part] = field(default_factory=set)  # tests that see a later definition
 
@@ -57,11 +58,12 @@ def repair(submitted: list[Cell], master: Master) -> Repair:
     _rejoin(work)
     _choose_answers(work)
     _undo_edits(work)
-    missing = _restore(work)
+    work.missing = set(master.parts) - {cell.part for cell in work.cells}
+    _restore(work)
     for part in master.asked:
         if not (cell := work.find(part)).is_blank:
             continue
-        if not answers.adopt(work.cells, cell, master, part in missing):
+        if not answers.adopt(work.cells, cell, master, part in work.missing):
             work.blank.add(part)
         elif not has_lost_ids:
             work.note("an answer was taken from another cell", part)
@@ -112,15 +114,16 @@ def _undo_edits(work: Repair) -> None:
     work.cells = cells
 
 
-def _restore(work: Repair) -> set[Part]:
-    """Have each of the instructor's cells once and in order, and return those that were gone."""
-    missing = set(work.master.parts) - {cell.part for cell in work.cells}
+def _restore(work: Repair) -> None:
+    """Have each of the instructor's cells once and in order."""
     fixed = {cell.part: cell for cell in in_order(work.cells)}
-    for cell in [cell for cell in work.cells if cell.part and fixed.get(cell.part) is not cell]:
-        if cell.part and cell.part.is_locked:
-            work.note("a locked cell was moved or copied, and was put back", cell.part)
+    for cell in list(work.cells):
+        if not (part := cell.part) or part.is_answer or fixed.get(part) is cell:
+            continue
+        if part.is_locked or (not part.is_code and squeeze(cell.source) == part.key):
+            work.note("a locked cell was moved or copied, and was put back", part)
             work.cells.remove(cell)
-        elif cell.part and not cell.part.is_answer:
+        else:
             cell.part = None
     present = {cell.part for cell in work.cells}
     bound = frozenset().union(*(cell.names.binds for cell in work.cells))
@@ -128,21 +131,18 @@ def _restore(work: Repair) -> set[Part]:
     for part in work.master.parts:
         if part in fixed:
             position = work.cells.index(fixed[part]) + 1
-        elif part not in present and _is_needed(part, part in missing, bound):
+        elif part not in present and _is_needed(part, bound):
             while part.is_test and position < len(work.cells) and not work.cells[position].part:
                 position += 1  # added cells below an answer may be the rest of it
             work.cells.insert(position, Cell.of(part))
             position += 1
-            if part in missing and part.is_locked:
+            if part in work.missing and part.is_locked:
                 work.note("a missing cell was put back", part)
-    return missing
 
 
-def _is_needed(part: Part, is_missing: bool, bound: frozenset[str]) -> bool:
-    """A cell that students may edit comes back only if nothing of theirs has taken its place."""
-    if part.is_locked or part.is_answer:
-        return True
-    return is_missing and (not part.is_code or not part.binds <= bound)
+def _is_needed(part: Part, bound: frozenset[str]) -> bool:
+    """Code that students may edit comes back only if nothing of theirs has taken its place."""
+    return part.is_locked or part.is_answer or not part.is_code or not part.binds <= bound
 
 
 def _put_in_order(work: Repair) -> None:

@@ -112,11 +112,20 @@ def _score(
             if why := _doubt(work, part, ran.get(name, 0.0), results.get(name)):
                 review[name] = why
         else:
-            is_empty = part in work.blank and not (part.is_code and _near(work, [part]))
+            is_empty = part in work.blank and not _may_be_elsewhere(work, part)
             scores[name] = 0.0 if is_empty or not found.path else None
         answers[name] = _digest(work, part)
     unanswered = {part.grade_id for part in work.blank}
     return GradedNotebook(notebook, scores, results, review, answers, unanswered)
+
+
+def _may_be_elsewhere(work: Repair, blank: Part) -> bool:
+    """Could an added cell hold the answer, for a person to mark, that is not in its own cell?"""
+    if blank in work.missing:
+        return any(
+            not c.part and c.source.strip() and (blank.is_code or is_text(c)) for c in work.cells
+        )
+    return blank.is_code and bool(_near(work, [blank]))
 
 
 def _doubt(work: Repair, test: Part, score: float, result: Result | None) -> str | None:

@@ -29,6 +29,11 @@ def test_unanswered_prose_scores_zero_and_answered_prose_awaits_a_person(release
     assert set(blank.scores.values()) == {0} and not blank.review
 
 
+def test_prose_far_from_its_deleted_cell_awaits_a_person(released, grade):
+    work = Work(released).delete("why").add("Same signs.", "setup", new=new_markdown_cell)
+    assert grade(released, both(released, work)).notebooks["p"].scores["why"] is None
+
+
 def test_a_missing_notebook_scores_zero_with_its_reason(released, grade):
     graded = grade(released, {"q.ipynb": Work(released, "q")})
     assert (graded.status, graded.reasons) == ("graded", ["p: it was not handed in"])
