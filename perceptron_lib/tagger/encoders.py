@@ -4,7 +4,7 @@ Features are numbered from 1, and 0 is any feature that the model does not have.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import accumulate, chain, count, pairwise, repeat
 
 import numpy as np
@@ -15,6 +15,7 @@ from perceptron_lib.tagger.templates import ATTRIBUTES, OUTSIDE, TEMPLATES, desc
 
 Sentences = Sequence[Sequence[str]]
 FeatureFunction = Callable[[Sequence[str], int], Iterable[str]]  # (words, i) -> features
+Show = Callable[[Sequence], Iterable]  # yields the steps of a job, and may show its progress
 
 WORDS_AT_ONCE = 2048
 
@@ -31,10 +32,10 @@ def starts_of(sentences: Sentences) -> np.ndarray:
     return np.array([0, *accumulate(map(len, sentences))], np.int64)
 
 
-def chunks(starts: np.ndarray, size: int) -> Iterator[tuple[int, int]]:
+def chunks(starts: np.ndarray, size: int) -> list[tuple[int, int]]:
     """Cut the sentences into runs (first, end) of about `size` words."""
     cuts = np.searchsorted(starts, range(0, starts[-1], size)).tolist()
-    return pairwise(sorted({*cuts, len(starts) - 1}))
+    return list(pairwise(sorted({*cuts, len(starts) - 1})))
 
 
 class DefaultEncoder:
@@ -59,12 +60,12 @@ class DefaultEncoder:
         """Keep just the features with these numbers, and number them anew in order."""
         self.set_keys(self.keys[numbers - 1])
 
-    def learn(self, sentences: Sentences) -> Batch:
+    def learn(self, sentences: Sentences, show: Show) -> Batch:
         """Encode the training sentences, numbering their features."""
         starts = starts_of(sentences)
         types, new = self._types(sentences)
         features, n = np.empty(len(types) * len(TEMPLATES), np.int32), 0
-        for first, end in chunks(starts, WORDS_AT_ONCE):
+        for first, end in show(chunks(starts, WORDS_AT_ONCE)):
             found = keys.fill_templates(
                 TEMPLATE_ARRAY, self.known, new, types, starts[first : end + 1]
             )
@@ -94,6 +95,8 @@ class DefaultEncoder:
         unseen: dict[str, int] = defaultdict(count(len(self.known)).__next__)
         known = self.type_of.get
         types = [known(word) or unseen[word] for words in sentences for word in words]
+        if not unseen:
+            return np.array(types, np.int32), self.known[:0]
         values = chain.from_iterable(map(describe, unseen))
         return np.array(types, np.int32), _rows(map(self.values.get, values, repeat(keys.UNKNOWN)))
 
@@ -105,7 +108,7 @@ def _rows(numbers: Iterable[int]) -> np.ndarray:
 
 def _even_batch(features: np.ndarray, starts: np.ndarray) -> Batch:
     """The batch in which every word has one feature for each template."""
-    return Batch(features, np.arange(0, len(features) + 1, len(TEMPLATES), np.int64), starts)
+    return Batch(features, np.arange(0, len(features) + 1, len(TEMPLATES), dtype=np.int64), starts)
 
 
 class CustomEncoder:
@@ -120,10 +123,10 @@ class CustomEncoder:
         names = self.names()
         self.numbers = {names[old - 1]: new for new, old in enumerate(numbers.tolist(), 1)}
 
-    def learn(self, sentences: Sentences) -> Batch:
+    def learn(self, sentences: Sentences, show: Show) -> Batch:
         """Encode the training sentences, numbering their features."""
         numbers: dict[str, int] = defaultdict(count(1).__next__)
-        batch = self._batch(sentences, lambda names: map(numbers.__getitem__, names))
+        batch = self._batch(show(sentences), lambda names: map(numbers.__getitem__, names))
         self.numbers = dict(numbers)
         for name in numbers:
             if not isinstance(name, str):
@@ -138,10 +141,12 @@ class CustomEncoder:
         """The features in the order of their numbers."""
         return list(self.numbers)
 
-    def _batch(self, sentences: Sentences, number: Callable[[Iterable[str]], Iterable]) -> Batch:
+    def _batch(self, sentences: Iterable[Sequence[str]], number: Callable) -> Batch:
+        """The batch in which `number` turns each word's features into numbers."""
         features: list[int] = []
-        ends = [0]
+        ends, starts = [0], [0]
         for words in sentences:
+            starts.append(starts[-1] + len(words))
             for i in range(len(words)):
                 names = self.function(words, i)
                 if type(names) is not list and (names is None or isinstance(names, str | Mapping)):
@@ -151,7 +156,7 @@ class CustomEncoder:
                     )
                 features += number(names)
                 ends.append(len(features))
-        return Batch(np.array(features, np.int32), np.array(ends, np.int64), starts_of(sentences))
+        return Batch(np.array(features, np.int32), np.array(ends), np.array(starts))
 
 
 Encoder = DefaultEncoder | CustomEncoder

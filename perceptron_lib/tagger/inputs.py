@@ -10,7 +10,7 @@ MOST_TAGS = 4096  # Viterbi's cost a word is the square of this
 
 def string_lists(lists: Iterable[Sequence[str]], name: str) -> list[Sequence[str]]:
     """`lists` as a list, if each of its items is a sequence of strings."""
-    checked = [lists] if isinstance(lists, str) else list(lists)
+    checked: list[Sequence[str]] = [lists] if isinstance(lists, str) else list(lists)
     for i, strings in enumerate(checked):
         if not _are_strings(strings):
             raise TypeError(

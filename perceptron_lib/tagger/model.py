@@ -22,7 +22,7 @@ from perceptron_lib.tagger.encoders import (
     chunks,
     starts_of,
 )
-from perceptron_lib.tagger.progress import with_progress
+from perceptron_lib.tagger.progress import Step, with_progress
 from perceptron_lib.tagger.storage import Model
 from perceptron_lib.tagger.training import Trainer
 
@@ -41,8 +41,8 @@ class Tagger:
 
     >>> sentences = [["dogs", "bark"], ["the", "bark", "peels"]]
     >>> tagger = Tagger(epochs=10).fit(sentences, [["NNS", "VBP"], ["DT", "NN", "VBZ"]])
-    >>> tagger.predict([["cats", "bark"], []])
-    [['NNS', 'VBP'], []]
+    >>> tagger.predict([["the", "bark"], ["dogs", "bark"]])
+    [['DT', 'NN'], ['NNS', 'VBP']]
     """
 
     epochs: int = 10
@@ -62,10 +62,10 @@ class Tagger:
         number = {tag: n for n, tag in enumerate(tagset)}
         gold = np.array([number[tag] for y in ys for tag in y], np.int32)
         encoder = self._new_encoder(xs)
-        trainer = Trainer(encoder.learn(xs), gold, len(tagset))
+        batch = encoder.learn(xs, lambda steps: self._shown(steps, len(steps), "Finding features"))
+        trainer = Trainer(batch, gold, len(tagset))
         pieces = self.epochs * len(range(0, len(xs), SENTENCES_AT_ONCE))
-        orders = self._orders(len(xs))
-        for order in with_progress(orders, pieces, "Training") if self.progress else orders:
+        for order in self._shown(self._orders(len(xs)), pieces, "Training"):
             trainer.learn(order)
         features, weights = trainer.finish(self.average)
         encoder.keep(features)
@@ -78,7 +78,7 @@ class Tagger:
         if sum(map(len, xs)) <= WORDS_AT_ONCE:
             return _tag(model, xs)
         pieces = [xs[first:end] for first, end in chunks(starts_of(xs), WORDS_AT_ONCE)]
-        shown = with_progress(pieces, len(pieces), "Tagging") if self.progress else pieces
+        shown = self._shown(pieces, len(pieces), "Tagging")
         return [tags for piece in shown for tags in _tag(model, piece)]
 
     def score(self, sentences: Iterable[Sequence[str]], tags: Iterable[Sequence[str]]) -> float:
@@ -132,6 +132,9 @@ class Tagger:
         for _ in range(self.epochs):
             order = random.permutation(n) if self.shuffle else np.arange(n)
             yield from np.split(order, range(SENTENCES_AT_ONCE, n, SENTENCES_AT_ONCE))
+
+    def _shown(self, steps: Iterable[Step], total: int, description: str) -> Iterable[Step]:
+        return with_progress(steps, total, description) if self.progress else steps
 
     def _fitted(self) -> Model:
         if self._model is None:

@@ -15,9 +15,15 @@ def with_progress(steps: Iterable[Step], total: int, description: str) -> Iterat
     for done, step in enumerate(remaining, 1):
         yield step
         if done < total and monotonic() >= deadline:
-            from rich.console import Console
-            from rich.progress import track
+            yield from _with_bar(remaining, done, total, description)
 
-            yield from track(
-                remaining, description, total, completed=done, console=Console(stderr=True)
-            )
+
+def _with_bar(steps: Iterable[Step], done: int, total: int, description: str) -> Iterator[Step]:
+    from rich.console import Console
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), redirect_stdout=False) as bar:
+        task = bar.add_task(description, total=total, completed=done)
+        for step in steps:
+            yield step
+            bar.advance(task)

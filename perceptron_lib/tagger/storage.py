@@ -54,8 +54,8 @@ def read(path: Path, features: FeatureFunction | None) -> tuple[Model, dict[str,
         try:
             arrays = dict(np.load(file, allow_pickle=False).items())
             header = json.loads(arrays["header"].tobytes())
-            _require(header["format"] == FORMAT)
             version = int(header["version"])
+            _require(header["format"] == FORMAT and version >= 1)
         except Exception as error:  # zipfile, zlib, numpy and json each have several of their own
             raise damaged from error
     if version > VERSION:

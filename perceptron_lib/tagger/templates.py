@@ -33,6 +33,7 @@ TEMPLATES: tuple[Template, ...] = (
 
 def describe(word: str) -> tuple[str, ...]:
     """The word's value for each of `ATTRIBUTES`."""
+    word = unicodedata.normalize("NFC", word)
     w = word.lower()
     prefixes = w[:1], w[:2], w[:3], w[:4]
     suffixes = w[-1:], w[-2:], w[-3:], w[-4:], w[-5:]

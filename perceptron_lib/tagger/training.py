@@ -40,7 +40,7 @@ class Trainer:
             self.T += steps
             order = order[steps:]
             if len(order):
-                self._resize(len(self.theta.emit) * 5 // 4 + 4096)
+                self._resize(self.n_rows * 9 // 8 + 1024)
 
     def finish(self, average: bool) -> tuple[np.ndarray, Weights]:
         """The feature of each row from 1 on, and theta_T or the mean, theta_T - S_T / T."""
@@ -68,7 +68,7 @@ def _learn(
     n_rows: int,
     seen: int,
 ) -> tuple[int, int]:
-    """Take steps until they end or rows may run out; return the steps taken and the rows used."""
+    """Take steps, stopping at one that needs more rows; return the steps taken and rows used."""
     for step, s in enumerate(order):
         first, end = batch.sentences[s], batch.sentences[s + 1]
         words, tags = batch.words[first : end + 1], gold[first:end]
@@ -77,17 +77,21 @@ def _learn(
         for k in range(len(features)):
             rows[k] = row_of[features[k]]
         viterbi(rows, words, theta.emit, theta.trans, guess)
-        if n_rows + len(features) > len(theta.emit):
+        wrong = [i for i in range(len(tags)) if guess[i] != tags[i]]
+        if not wrong:
+            continue
+        for i in wrong:
+            for feature in batch.features[words[i] : words[i + 1]]:
+                if row_of[feature] == 0:
+                    row_of[feature] = n_rows
+                    n_rows += 1
+        if n_rows > len(theta.emit):
             return step, n_rows
         t = seen + step + 1
-        for i in range(len(tags)):
-            if guess[i] != tags[i]:
-                for feature in batch.features[words[i] : words[i + 1]]:
-                    if row_of[feature] == 0:
-                        row_of[feature] = n_rows
-                        n_rows += 1
-                    _update(theta.emit, S.emit, row_of[feature], tags[i], +1, t)
-                    _update(theta.emit, S.emit, row_of[feature], guess[i], -1, t)
+        for i in wrong:  # the features of the other words cancel in g_t
+            for feature in batch.features[words[i] : words[i + 1]]:
+                _update(theta.emit, S.emit, row_of[feature], tags[i], +1, t)
+                _update(theta.emit, S.emit, row_of[feature], guess[i], -1, t)
         _update_transitions(theta.trans, S.trans, tags, +1, t)
         _update_transitions(theta.trans, S.trans, guess, -1, t)
     return len(order), n_rows
