@@ -5,6 +5,16 @@ from typing import Any
 
 from coursekit.check.calling import Function
 from grader.hidden.scoring import grade_function, grade_trace
+from grader.hidden.written import (
+    averages,
+    dense_cost,
+    induction,
+    most_nonzeros,
+    running_sums,
+    small_cases,
+)
+
+__all__ = ["averages", "dense_cost", "induction", "most_nonzeros", "running_sums", "small_cases"]
 
 
 def hand_trace(student_id: Any, my_trace: Any, *, points: float) -> float:

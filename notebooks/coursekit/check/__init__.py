@@ -4,6 +4,15 @@ from functools import partial
 
 from coursekit.check.by_hand import hand_trace, my_points
 from coursekit.check.visible import check_function
+from coursekit.check.written import (
+    averages,
+    dense_cost,
+    induction,
+    most_nonzeros,
+    running_sums,
+    small_cases,
+    warm_up,
+)
 
 perceptron_trace = partial(check_function, "perceptron_trace")
 train_binary = partial(check_function, "train_binary")
@@ -16,4 +25,14 @@ train_averaged = partial(check_function, "train_averaged")
 sparse_dot = partial(check_function, "sparse_dot")
 sparse_update = partial(check_function, "sparse_update")
 
-__all__ = ["hand_trace", "my_points"]
+__all__ = [
+    "averages",
+    "dense_cost",
+    "hand_trace",
+    "induction",
+    "most_nonzeros",
+    "my_points",
+    "running_sums",
+    "small_cases",
+    "warm_up",
+]

@@ -1,0 +1,78 @@
+"""Divides a proof into base cases and inductive steps, with or without their headings."""
+
+from coursekit.proofs.marks import Part
+from coursekit.proofs.reading import Kind, Statement
+from coursekit.proofs.syntax import Node, equation, walk
+from coursekit.proofs.theory import Theory
+
+
+def outline(statements: list[Statement], theory: Theory) -> list[Part]:
+    """The parts of the proof: its base cases in order of t, then its steps."""
+    subject = _terms(equation(theory.claim, theory))[0][1]
+    blocks: list[list[Statement]] = [[]]
+    for statement in statements:
+        if _starts_a_block(statement, blocks[-1], subject, theory):
+            blocks.append([])
+        blocks[-1].append(statement)
+
+    parts: dict[tuple[int | None, int], Part] = {}
+    for block in filter(None, blocks):
+        case = _case(block, theory)
+        place = (case, 0 if case is not None else _shift(block, statements))
+        parts.setdefault(place, Part(*place)).statements.extend(block)
+    return sorted(parts.values(), key=lambda part: (part.case is None, part.case or 0))
+
+
+def _starts_a_block(new: Statement, block: list[Statement], subject: str, theory: Theory) -> bool:
+    if new.kind in (Kind.BASE, Kind.STEP):
+        in_step = any(s.kind in (Kind.STEP, Kind.ASSUME) for s in block)
+        return new.kind is Kind.BASE or new.value is not None or not in_step
+    if not new.sides or new.kind not in (Kind.ASSUME, Kind.EQUATION, Kind.WANT):
+        return False
+    if not any(s.sides or s.kind is Kind.STEP or s.value is not None for s in block):
+        return False
+    case = _case(block, theory)
+    if new.letter:
+        headed = block[0].kind is Kind.BASE
+        looks_back = any(_offset(term[2], "letter") for term in _terms(new.sides))
+        return case is not None and (new.kind is Kind.ASSUME or not headed or looks_back)
+    numbers = [_offset(term[2], "number") for term in _terms(new.sides) if term[1] == subject]
+    return any(n is not None and (case is None or n > case) for n in numbers)
+
+
+def _case(block: list[Statement], theory: Theory) -> int | None:
+    """The t of a base case, or None for a step."""
+    if block[0].kind is Kind.BASE and block[0].value is not None:
+        return block[0].value
+    general = any(s.kind in (Kind.STEP, Kind.ASSUME) or (s.sides and s.letter) for s in block)
+    numbers = [_offset(term[2], "number") for s in block for term in _terms(s.sides)]
+    if block[0].kind is Kind.BASE or (numbers and not general):
+        return max((n for n in numbers if n is not None), default=theory.first)
+    return None
+
+
+def _shift(block: list[Statement], everything: list[Statement]) -> int:
+    """1 for a step to t+1 and 0 for a step to t. The lines count for more than the heading."""
+    heading = next((s.value for s in block if s.kind is Kind.STEP), None)
+    if not any(s.kind in (Kind.STEP, Kind.ASSUME) for s in block):
+        block = everything  # a preamble belongs to the step that follows
+    offsets = [_offset(term[2], "letter") for s in block for term in _terms(s.sides)]
+    if heading is not None and 1 not in offsets:
+        return heading
+    return int(offsets.count(1) > offsets.count(-1)) if heading != 1 else 1
+
+
+def _terms(sides: tuple[Node, ...]) -> list[Node]:
+    return [node for side in sides for node in walk(side) if node[0] == "term"]
+
+
+def _offset(index: Node, kind: str) -> int | None:
+    """The c of an index written `c` (kind "number") or `t + c` (kind "letter")."""
+    match index, kind:
+        case ("number", digits), "number" if digits.isdigit():
+            return int(digits)
+        case ("letter", _), "letter":
+            return 0
+        case ("add" | "sub" as op, ("letter", _), ("number", digits)), "letter" if digits.isdigit():
+            return int(digits) if op == "add" else -int(digits)
+    return None
