@@ -4,17 +4,16 @@ They come from the hidden checks' generators, under another seed. Students get i
 digests of wrong answers, but none of the code that produced them.
 """
 
-from itertools import product
 from pathlib import Path
 
 import coursekit.check
 from coursekit.check.exercises import EXERCISES
 from coursekit.check.marking import Case
 from grader.hidden.keys import DecodingCase, answer_key
+from perceptron_lib import sequence_score
 
 FOLDER = Path(coursekit.check.__file__).parent / "examples"
 SEED = "visible"
-MAX_SEQUENCES = 1000  # above this, a test shows that the best sequence has no tie
 
 
 def examples_text(name: str) -> str:
@@ -28,11 +27,19 @@ def examples_text(name: str) -> str:
 
 
 def _ties(case: Case) -> list[list[str]]:
+    """The other best sequences: Viterbi, keeping every best path into each tag."""
     if not isinstance(case, DecodingCase):
         return []
-    tagset, n = case.inputs["tagset"], len(case.inputs["words"])
-    sequences = map(list, product(tagset, repeat=n)) if len(tagset) ** n <= MAX_SEQUENCES else []
-    return [tags for tags in sequences if tags != case.expected and case.accepts(tags)]
+    words, tagset, theta = (case.inputs[name] for name in ("words", "tagset", "theta"))
+
+    def best(paths: list[list[str]]) -> list[list[str]]:
+        scores = [sequence_score(words[: len(path)], path, theta) for path in paths]
+        return [path for path, score in zip(paths, scores, strict=True) if score == max(scores)]
+
+    paths: list[list[str]] = [[]]
+    for _ in words:
+        paths = [kept for tag in tagset for kept in best([[*path, tag] for path in paths])]
+    return [path for path in best(paths) if path != case.expected]
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """The answer keys: seeded cases, with the answers of the reference and of each wrong program."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sized
 from functools import cache
 from random import Random
 from typing import Any
@@ -10,18 +10,27 @@ from coursekit.check.arguments import Inputs, as_task
 from coursekit.check.exercises import EXERCISES
 from coursekit.check.marking import Case, Key
 from coursekit.check.values import plain, signature, written
-from grader.hidden.inputs import SOURCES, Source
+from grader.hidden.sources import SOURCES, Source
 from grader.hidden.wrong import PROGRAMS
 from grader.hidden.wrong.sparse import updated
 
 MAX_DRAWS = 5000
 
+
+def _trace_from(xs: Any, ys: Any, *start: Any, **named: Any) -> list:
+    """`perceptron_trace`, with the optional starting weights that students add to reuse it."""
+    w = next((w for w in (*start, *named.values()) if isinstance(w, Sized)), None)
+    if w is None:
+        return perceptron_lib.perceptron_trace(xs, ys)
+    return perceptron_lib.perceptron_trace([w, *xs], [1, *ys])[1:]  # a first step that adds w
+
+
 # The earlier exercises of the same notebook that an answer may call.
-SIBLINGS = {
-    "train_binary": ["perceptron_trace"],
-    "viterbi": ["features"],
-    "train_structured": ["update_vector"],
-    "sparse_update": ["sparse_dot"],
+SIBLINGS: dict[str, dict[str, Callable[..., Any]]] = {
+    "train_binary": {"perceptron_trace": _trace_from},
+    "viterbi": {"features": perceptron_lib.features},
+    "train_structured": {"update_vector": perceptron_lib.update_vector},
+    "sparse_update": {"sparse_dot": perceptron_lib.sparse_dot},
 }
 
 
@@ -34,7 +43,8 @@ class DecodingCase(Case):
     def remark(self, got: Any) -> str:
         if (score := self._score(got)) is None:
             return "The result should be one tag of `tagset` for each word."
-        return f"Your tags score {written(score)}; the best score {written(self._score(self.expected))}."
+        best = self._score(self.expected)
+        return f"Your tags score {written(score)}, and the best sequence scores {written(best)}."
 
     def _score(self, tags: Any) -> float | None:
         words, tagset = self.inputs["words"], self.inputs["tagset"]
@@ -71,8 +81,7 @@ def answer_key(name: str, seed: str = "hidden") -> Key:
             for mistake, program in PROGRAMS[name].items()
         }
 
-    siblings = {sibling: getattr(perceptron_lib, sibling) for sibling in SIBLINGS.get(name, [])}
-    return Key(EXERCISES[name], cases, lookalikes, siblings)
+    return Key(EXERCISES[name], cases, lookalikes, SIBLINGS.get(name, {}))
 
 
 def _draw(name: str, source: Source, size: int, random: Random) -> Case:

@@ -1,12 +1,13 @@
 """Turn what a check finds into points, feedback and a result for the gradebook."""
 
+import math
 from dataclasses import dataclass, replace
 from typing import Any
 
 from coursekit.check import by_hand
 from coursekit.check.calling import Function
 from coursekit.check.diagnosis import catalogue
-from coursekit.check.findings import Findings, charge, examine
+from coursekit.check.findings import Findings, examine
 from coursekit.check.report import Item, Report, render
 from coursekit.check.values import plain
 from grader.hidden.keys import answer_key
@@ -94,9 +95,10 @@ def _with_first_failure_shrunk(function: Function, findings: Findings) -> Findin
 
 
 def _refund(findings: Findings) -> int:
-    """The points that a small slip takes beyond what it should cost."""
-    if (most := charge(findings.exercise, findings.matches)) is None:
+    """The points that a single known mistake takes beyond what it should cost."""
+    if not findings.matches or (share := findings.matches[0].share_lost) is None:
         return 0
+    most = math.ceil(share * sum(tested.points for tested in findings.exercise.properties) - 1e-9)
     spoilt = [
         trial.tested.points
         for trial in findings.trials

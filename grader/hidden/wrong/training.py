@@ -27,13 +27,15 @@ def _steps(
     eta: float,
     difference: Callable = update_vector,
     batch: bool = False,
+    guarded: bool = True,
 ) -> Iterator[Step]:
     theta: dict = {}
     for epoch in range(1, epochs + 1):
         seen = dict(theta) if batch else theta
         for position, (x, y) in enumerate(examples, start=1):
             predicted = decode(x, seen)
-            g = difference(features(x, y), features(x, predicted)) if predicted != y else {}
+            skip = guarded and predicted == y
+            g = {} if skip else difference(features(x, y), features(x, predicted))
             sparse_update(theta, g, eta)
             yield Step(epoch, position, predicted != y, g)
 
@@ -58,11 +60,11 @@ def _averaged(weigh: Callable[[list[Step]], list[float]], **task: Any) -> dict:
 
 def _by_counter(clock: str, lag: int, divisor: str, steps: list[Step]) -> list[float]:
     """The shares when S takes the factor `t - lag`, and t is counted by `clock`."""
-    times = list(_CLOCKS[clock](steps))
+    *times, end = _CLOCKS[clock](steps)
     T = {
-        "t": times[-1],
-        "t+1": times[-1] + 1,
-        "t-1": times[-1] - 1,
+        "t": end,
+        "t+1": end + 1,
+        "t-1": end - 1,
         "steps": len(steps),
         "examples": steps[-1].position,
         "epochs": steps[-1].epoch,
@@ -74,8 +76,9 @@ def _running(gain: Callable[[Step], int], early: bool, steps: list[Step]) -> Ite
     """A counter that gains so much at each step, either before it is used or mostly after."""
     t = 0
     for step in steps:
-        yield t + (gain(step) if early or step is steps[-1] else 1)
+        yield t + (gain(step) if early else 1)
         t += gain(step)
+    yield t
 
 
 def _share(formula: Callable[[int, int, bool], float], steps: list[Step]) -> list[float]:
@@ -87,14 +90,31 @@ def _with_eta(train: Callable, change: Callable[[float], float], eta: float, **t
     return train(**task, eta=change(eta))
 
 
+def _stopping_early(back: int, epochs: int, **task: Any) -> dict:
+    """Stops after the first clean epoch, or `back` epochs before that."""
+    busy = {step.epoch for step in _steps(**task, epochs=epochs) if step.mistake}
+    return train_averaged(**task, epochs=min(epochs, len(busy) + 1 - back))
+
+
+def _kept_positive(
+    examples: list, features: Callable, decode: Callable, epochs: int, eta: float
+) -> dict:
+    theta: dict = {}
+    for x, y in examples * epochs:
+        g = update_vector(features(x, y), features(x, decode(x, theta)))
+        theta = +Counter(updated(theta, g, eta))
+    return theta
+
+
 def _lacking_eta(eta: float, **task: Any) -> dict:
     return updated(train_averaged(**task, eta=1), train_structured(**task, eta=1), eta - 1)
 
 
+# The counter's value at each step, then its value at the end.
 _CLOCKS: dict[str, Callable[[list[Step]], Any]] = {
-    "steps": lambda steps: range(1, len(steps) + 1),
-    "epochs": lambda steps: [step.epoch for step in steps],
-    "positions": lambda steps: [step.position for step in steps],
+    "steps": lambda steps: [*range(1, len(steps) + 1), len(steps)],
+    "epochs": lambda steps: [step.epoch for step in (*steps, steps[-1])],
+    "positions": lambda steps: [step.position for step in (*steps, steps[-1])],
     "mistakes": partial(_running, lambda step: step.mistake, True),
     "twice": partial(_running, lambda step: 1 + step.mistake, True),
     "twice, late": partial(_running, lambda step: 1 + step.mistake, False),
@@ -142,11 +162,16 @@ _RIGHT_SHARES = partial(_by_counter, "steps", 1, "t")
 
 STRUCTURED: Programs = {
     **{name: partial(_with_eta, train_structured, change) for name, change in _ETAS.items()},
-    **{name: partial(_final, difference=wrong) for name, wrong in _DIFFERENCES.items()},
+    **{
+        f"{name}/{guarded}": partial(_final, difference=wrong, guarded=guarded)
+        for name, wrong in _DIFFERENCES.items()
+        for guarded in (True, False)
+    },
     "one-pass-only": lambda epochs, **task: train_structured(**task, epochs=1),
     "epochs-off-by-one/1": lambda epochs, **task: train_structured(**task, epochs=epochs + 1),
     "epochs-off-by-one/2": lambda epochs, **task: train_structured(**task, epochs=epochs - 1),
     "batch-updates": partial(_final, batch=True),
+    "negatives-dropped": _kept_positive,
 }
 
 AVERAGED: Programs = {
@@ -166,5 +191,7 @@ AVERAGED: Programs = {
         for name, wrong in _DIFFERENCES.items()
     },
     "sum-lacks-eta": _lacking_eta,
+    "stops-early/1": partial(_stopping_early, 0),
+    "stops-early/2": partial(_stopping_early, 1),
     "one-pass-only": lambda epochs, **task: train_averaged(**task, epochs=1),
 }

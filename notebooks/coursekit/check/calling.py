@@ -6,6 +6,7 @@ engine is in another process.
 
 import pickle
 import traceback
+import tracemalloc
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -23,6 +24,7 @@ Function = Callable[..., Any]
 BASE_LINES = 15_000
 LINES_A_STEP = 300  # the model solutions use fewer than 10
 LINES_A_SIBLING_CALL = 100
+MAX_BYTES = 2_000_000  # where memory is limited; the model solution needs about 10,000
 
 
 class Outcome(NamedTuple):
@@ -71,8 +73,12 @@ def run_batch(function: Function, job: bytes, *siblings: Function) -> list[tuple
     with quietly() as printed:
         for inputs in batch:
             budget = Budget(function, BASE_LINES + LINES_A_STEP * exercise.size(inputs))
-            with _standing_in(dict(zip(sibling_names, siblings, strict=True)), budget):
+            if exercise.weighed(inputs):
+                tracemalloc.start()
+            with standing_in(dict(zip(sibling_names, siblings, strict=True)), budget, lists):
                 outcome = _run(function, exercise, pickle.dumps(inputs), lists, budget)
+            if exercise.weighed(inputs) and _peak_bytes() > MAX_BYTES + 16 * printed.tell():
+                outcome = Outcome("endless")
             found.append((*outcome[:3], printed.getvalue()[:500]))
             printed.seek(0)
             printed.truncate()
@@ -90,8 +96,16 @@ def attempt(call: Callable[[], Any], budget: Budget) -> Outcome:
         return Outcome("endless")
     except NotImplementedError as error:
         return Outcome("blank", traceback.extract_tb(error.__traceback__)[-1].name)
-    except (Exception, SystemExit, GeneratorExit) as error:
+    except KeyboardInterrupt:
+        raise
+    except BaseException as error:
         return Outcome("raised", _described(error, budget))
+
+
+def _peak_bytes() -> int:
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    return peak
 
 
 def _is_final(outcome: Outcome) -> bool:
@@ -136,7 +150,7 @@ def _described(error: BaseException, budget: Budget) -> list[str]:
 
 
 @contextmanager
-def _standing_in(siblings: dict[str, Function], budget: Budget) -> Iterator[None]:
+def standing_in(siblings: dict[str, Function], budget: Budget, lists: bool) -> Iterator[None]:
     """Put `siblings` in the place of the student's own functions of those names."""
 
     def stand_in(sibling: Function) -> Function:
@@ -144,6 +158,8 @@ def _standing_in(siblings: dict[str, Function], budget: Budget) -> Iterator[None
             budget.used += LINES_A_SIBLING_CALL
             with budget.paused():
                 result = sibling(*arguments, **keywords)
+            if isinstance(result, list) and not lists:
+                return [np.array(vector) for vector in result]
             return Tally(result) if isinstance(result, dict) else result
 
         return call

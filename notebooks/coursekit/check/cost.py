@@ -6,7 +6,8 @@ from typing import Any
 
 from coursekit.check.arguments import Tally, WordTagging
 from coursekit.check.budget import Budget, OverBudget, quietly
-from coursekit.check.calling import Function, attempt, beside
+from coursekit.check.calling import Function, attempt, beside, standing_in
+from coursekit.check.marking import Key
 from coursekit.check.values import plain, same
 
 J = 1000  # the number of weights, in both measurements
@@ -16,10 +17,12 @@ COPY_BYTES = 16 * J  # a dict takes about 36 bytes an entry, and an honest step 
 HEAVY_STEPS = 3  # one or two may be a dict that grows, or a cache that fills
 
 
-def overspent(function: Function, name: str) -> tuple[str, str] | None:
-    """How the exercise `name` costs too much: a mistake's id, or "", and the evidence."""
+def overspent(function: Function, key: Key) -> tuple[str, str] | None:
+    """How an answer costs too much: a mistake's id, or "", and the evidence."""
     try:
-        return _averaging(function) if name == "train_averaged" else _sparse(function, name)
+        if key.exercise.name == "train_averaged":
+            return _averaging(function)
+        return _sparse(function, key)
     except Exception:
         return "", f"It did not finish on a `theta` of {J:,} weights."
 
@@ -113,20 +116,28 @@ class Watched(MutableMapping, dict):  # type: ignore[misc]
         return "{...}"  # a debugging print is free
 
 
-def run_watched(function: Function, touch: Function, *rest: Any) -> Any:
+def run_watched(function: Function, touch: Function, updates: bool, dot: Function | None) -> Any:
     """Call a sparse function on a watched `theta`, beside the student's code."""
-    with quietly():
-        budget = Budget(function, 20 * J)
-        return attempt(lambda: function(Watched(touch), _Small(SPARSE), *rest), budget).value
+
+    def call() -> Any:
+        result = function(Watched(touch), _Small(SPARSE), *[1] * updates)
+        return None if updates else result  # an update may return `theta`, which we must not read
+
+    def lent_dot(theta: Mapping, f: Mapping) -> Any:
+        return dot and dot({key: theta.get(key, 0) for key in f}, dict(f))
+
+    budget = Budget(function, 20 * J)
+    with quietly(), standing_in({"sparse_dot": lent_dot} if dot else {}, budget, False):
+        return attempt(call, budget).value
 
 
-def _sparse(function: Function, name: str) -> tuple[str, str] | None:
-    ledger, is_dot = Ledger(), name == "sparse_dot"
-    value = beside(function, run_watched, ledger.touch, *([] if is_dot else [1]))
+def _sparse(function: Function, key: Key) -> tuple[str, str] | None:
+    ledger, is_dot = Ledger(), not key.exercise.in_place
+    value = beside(function, run_watched, ledger.touch, not is_dot, key.siblings.get("sparse_dot"))
     sizes = f"With J = {J:,} weights and L = {len(SPARSE)} features"
     if ledger.touches > MAX_TOUCHES:
         return "whole-vector", f"{sizes}, it was stopped after touching {MAX_TOUCHES} entries."
-    got = plain(value if is_dot else [ledger.entries.get(key) for key in SPARSE])
+    got = plain(value if is_dot else list(map(ledger.entries.get, SPARSE)))
     if not same(got, 2.5 if is_dot else [3.0, 0.5, 2.0, 3.0]):
         return "", f"{sizes}, the result was wrong, so its cost does not count yet."
     return None

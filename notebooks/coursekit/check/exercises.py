@@ -15,6 +15,7 @@ class Property:
     title: str
     points: int = 1
     strict: bool = False  # side effects count too
+    tied: bool = False  # programs with the same mistake may break its ties differently
     keys: Callable[[Any], bool] | None = None  # compare only these entries of a mapping
 
 
@@ -29,6 +30,7 @@ class Exercise:
     properties: tuple[Property, ...]
     cost: Property | None = None
     in_place: str | None = None  # the argument that holds the answer after the call
+    weighed: Callable[[Inputs], bool] = lambda inputs: False  # is memory limited on these inputs?
 
 
 def _kind(kind: str, inner: bool = False) -> Callable[[Any], bool]:
@@ -120,11 +122,12 @@ _ALL = (
             Property("start", "Scores the transition from `<s>`"),
             Property("stop", "Scores the transition to `</s>`"),
             Property("negative", "Works with fractional and very negative weights", 2),
-            Property("ties", "Copes with ties, missing weights and unseen words"),
+            Property("ties", "Copes with ties, missing weights and unseen words", tied=True),
             Property("again", "Minds letter case and new weights, and leaves its arguments alone",
                      strict=True),
             Property("large", "Stays quick with many tags and long sentences", 2),
         ),
+        weighed=lambda inputs: 5 <= len(inputs["tagset"]) < 20,  # NumPy tries K^n in one line
     ),
     Exercise(
         "train_structured", "The training loop", as_task, _words_seen,

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 
 from coursekit.check.calling import Function
 from coursekit.check.cost import overspent
-from coursekit.check.diagnosis import Match, explained, matches, symptoms
+from coursekit.check.diagnosis import PROBED, Match, explained, matches
 from coursekit.check.evidence import failure_item
 from coursekit.check.exercises import Exercise
 from coursekit.check.marking import Key, Trial, try_properties
 from coursekit.check.report import Item, Report
+from coursekit.check.symptoms import symptoms
 
 MAX_DIAGNOSES = 3
 
@@ -54,46 +55,22 @@ def examine(function: Function, key: Key) -> Findings:
         raiser = str(firsts[0].value)
         return Findings(exercise, waits_for="" if raiser == exercise.name else raiser)
     matched = matches(key, trials)
-    mistakes = [match.mistake for match in matched]
-    mistakes += symptoms(function, key, trials, bool(matched))
+    seen = list(symptoms(function, key, trials, bool(matched)))
+    spoilt = frozenset(trial.tested.name for trial in trials if trial.failures)
+    matched += [Match(mistake, spoilt) for mistake in seen if mistake in PROBED]
+    mistakes = [*(match.mistake for match in matched), *seen]
     cost = None
     if exercise.cost:
-        mistake, problem = _cost_problem(function, exercise, trials, matched)
+        mistake, problem = _cost_problem(function, key, trials, matched)
         cost = Item(exercise.cost.title, not problem, message=problem)
         mistakes += [mistake] if mistake else []
     return Findings(exercise, trials, matched, list(dict.fromkeys(mistakes))[:MAX_DIAGNOSES], cost)
 
 
 def _cost_problem(
-    function: Function, exercise: Exercise, trials: Sequence[Trial], matched: Sequence[Match]
+    function: Function, key: Key, trials: Sequence[Trial], matched: Sequence[Match]
 ) -> tuple[str, str]:
     """Doing nothing is cheap, so cost counts only beside values that are right, or a slip away."""
-    if all(trial.failures for trial in trials) and not charge(exercise, matched):
+    if all(trial.failures for trial in trials) and not (matched and matched[0].share_lost):
         return "", "Cost is measured once some of the values are right."
-    return overspent(function, exercise.name) or ("", "")
-
-
-def charge(exercise: Exercise, matched: Sequence[Match]) -> int | None:
-    """The most that the closest match may cost, if it is a slip that fits most properties."""
-    if matched and 2 * matched[0].agreement >= len(exercise.properties):
-        return SLIPS.get(matched[0].mistake)
-    return None
-
-
-# Small mistakes that spoil nearly every case, and the points that each costs in all.
-SLIPS = {
-    "trace-lacks-start": 2,
-    "extra-dimension": 1,
-    "transposed": 2,
-    "ties-to-highest": 3,
-    "counter-subtraction": 3,
-    "sign-flipped": 3,
-    "reversed-path": 4,
-    "boundary-tags-returned": 2,
-    "positions-returned": 3,
-    "averages-theta-0": 1,
-    "factor-too-small": 4,
-    "factor-too-large": 4,
-    "divides-by-one-more": 4,
-    "divides-by-one-less": 4,
-}
+    return overspent(function, key) or ("", "")

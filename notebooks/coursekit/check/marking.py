@@ -91,14 +91,19 @@ def run_trial(
 
 def try_properties(function: Function, key: Key) -> list[Trial]:
     """A trial of each property, in the setup that suits the function best."""
-    return [_best_trial(function, key, tested) for tested in key.exercise.properties]
+    trials: list[Trial] = []
+    for tested in key.exercise.properties:
+        # An endless loop is worth a second try only if another setup has already helped.
+        hopeless = ("lost", "endless") if trials and trials[0].setup == Setup() else ("lost",)
+        trials.append(_best_trial(function, key, tested, hopeless))
+    return trials
 
 
-def _best_trial(function: Function, key: Key, tested: Property) -> Trial:
+def _best_trial(function: Function, key: Key, tested: Property, hopeless: Sequence[str]) -> Trial:
     cases = key.cases[tested.name]
     best = run_trial(function, key.exercise, tested, cases, Setup())
     for setup in _other_setups(key):
-        if not best.failures or best.failures[0][1].kind == "lost":
+        if not best.failures or best.failures[0][1].kind in hopeless:
             break
         if setup.lists and not best.has_wrong_values:
             break  # lists would only hide that it writes to the arrays
