@@ -20,6 +20,7 @@ from grader.errors import UserError
 from grader.grading import outdated
 from grader.late import assess, find_assignment, late_policy
 from grader.lms.receipt import read_receipt, read_time
+from grader.lms.shelf import Shelf
 from grader.plugins.late import LatePolicy
 from grader.records import read_records
 from grader.reports.accepted import read_accepted, write_accepted
@@ -83,6 +84,8 @@ def read_grades(course: Course, assignment: str) -> Grades:
         elif changed or any(question.key not in student.marks for question in questions):
             student.ungraded = CHANGED
         student.doubts = _doubts(student, grades)
+        if student.receipt and Shelf(course, assignment, student.id).has_fewer_notebooks():
+            student.doubts.append("an earlier attempt has notebooks that this one lacks")
     return grades
 
 

@@ -20,9 +20,6 @@ LAYOUT = set(
     "accent columnalign columnspacing display displaystyle fence form largeop linethickness lspace "
     "mathvariant maxsize minsize movablelimits rowspacing rspace scriptlevel stretchy width".split()
 )
-TEX_OR_SKIPPED = re.compile(
-    r"<(pre|code|svg|math|style)\b.*?</\1>|<[^>]*>|\\\(([^<]+?)\\\)|\\\[([^<]+?)\\\]", re.DOTALL
-)
 MACRO = re.compile(r"\\(def|let|Declare|[a-z]+(command|environment))")  # may expand without end
 LEXER, FORMATTER = PythonLexer(), HtmlFormatter(nowrap=True, style="friendly")
 
@@ -48,16 +45,6 @@ def mathml(tex: str, block: bool = False) -> str:
         except Exception:  # it raises a dozen unrelated classes
             pass
     return f"<code>{escape(tex)}</code>"
-
-
-def typeset(trusted: str) -> Markup:
-    r"""A check's HTML, with the TeX between `\( \)` or `\[ \]` as MathML."""
-
-    def convert(match: re.Match[str]) -> str:
-        tex = match[2] or match[3]
-        return mathml(html.unescape(tex), block=bool(match[3])) if tex else match[0]
-
-    return Markup(TEX_OR_SKIPPED.sub(convert, trusted) if "\\" in trusted else trusted)
 
 
 MARKDOWN = (

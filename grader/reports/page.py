@@ -10,8 +10,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from markupsafe import Markup
+
 from grader.reports.grades import Grades
-from grader.reports.markup import TEMPLATES, shortened, typeset
+from grader.reports.markup import TEMPLATES, shortened
 from grader.reports.questions import Cell, Key, Question, read_cells, role, source
 from grader.reports.standing import Mark, Standing
 from grader.result import KEY
@@ -70,26 +72,27 @@ def _shown(
     cells: list[Cell], asked: dict[str, Question], student: Standing
 ) -> Iterator[tuple[str, Shown]]:
     """Once a hidden test has run beside the student's code, any later output may quote it."""
-    answers = {key for question in asked.values() for key in question.answers}
+    blanks = {key: text for question in asked.values() for key, text in question.answers.items()}
     exposed = False
     for cell in cells:
         key = role(cell).get("grade_id", "")
         question = asked.get(key)
-        if key in answers:
-            yield key, Shown(cell["cell_type"], source(cell), _outputs(cell, exposed))
+        if key in blanks:
+            if source(cell).strip() != blanks[key].strip():
+                yield key, Shown(cell["cell_type"], source(cell), _outputs(cell, exposed))
         elif question is None or question.by_hand:
             continue
         elif question.judged and student.record:
             yield key, Shown("code", "", _feedback(cell) or _outputs(cell, exposed=True))
         else:
-            texts = {source(cell).strip(), question.secret.strip()}
+            texts = {source(cell).strip(), question.original.strip()}
             exposed |= question.released is None or texts != {question.released.strip()}
             yield key, Shown("code", (question.released or "").strip(), _outputs(cell, exposed))
 
 
 def _feedback(cell: Cell) -> list[Output]:
     published = [out for out in cell.get("outputs", []) if KEY in out.get("metadata", {})]
-    return [("check", typeset("".join(out["data"].get("text/html", "")))) for out in published]
+    return [("check", Markup("".join(out["data"].get("text/html", "")))) for out in published]
 
 
 def _outputs(cell: Cell, exposed: bool) -> list[Output]:

@@ -32,12 +32,13 @@ class Question:
     points: float
     title: str  # Markdown
     chapter: str  # the notebook's title
-    answers: list[str] = field(default_factory=list)
+    answers: dict[str, str] = field(default_factory=dict)  # grade_id -> the cell, still blank
     by_hand: bool = False
     prose: bool = False
     judged: bool = False  # run by the judge, apart from the student's code
     released: str | None = None  # the cell as students got it
-    secret: str = ""  # the instructor's cell: hidden tests, or model answer and rubric
+    original: str = ""  # the cell as the instructor wrote it, with any hidden tests
+    model: str = ""  # the model answer, with any rubric
 
     @property
     def key(self) -> Key:
@@ -75,24 +76,25 @@ def read_questions(course: Course, entry: Assignment) -> list[Question]:
         chapter = next((title for cell in released for title in _headings(cell)), name)
         found = []
         for cell, heading, answers in _outline(released or originals):
-            key, original = role(cell)["grade_id"], by_id.get(role(cell)["grade_id"], {})
-            if key in points:
+            if (key := role(cell)["grade_id"]) in points:
                 title = heading if released and heading else f"`{key}`"
                 question = Question(name, key, points.pop(key), title, chapter, answers)
-                found.append(_described(question, original, cell if released else None))
+                found.append(_described(question, by_id, cell if released else None))
         found += [Question(name, key, value, f"`{key}`", chapter) for key, value in points.items()]
         questions += _titled_apart(found)
     return questions
 
 
-def _described(question: Question, original: Cell, released: Cell | None) -> Question:
+def _described(question: Question, originals: dict[Any, Cell], released: Cell | None) -> Question:
+    original = originals.get(question.id, {})
     return replace(
         question,
         by_hand=bool(role(original).get("solution") or role(original).get("task")),
         prose=original.get("cell_type") == "markdown",
         judged="judge" in original.get("metadata", {}).get("tags", []),
         released=None if released is None else source(released),
-        secret=source(original),
+        original=source(original),
+        model="\n\n".join(source(originals.get(k, {})) for k in question.answers or [question.id]),
     )
 
 
@@ -102,18 +104,18 @@ def _headings(cell: Cell) -> list[str]:
     return [POINTS.sub("", title) for title in HEADING.findall(FENCED.sub("", source(cell)))]
 
 
-def _outline(cells: list[Cell]) -> Iterator[tuple[Cell, str, list[str]]]:
+def _outline(cells: list[Cell]) -> Iterator[tuple[Cell, str, dict[str, str]]]:
     """Each graded cell, the last heading above it, and the answer cells of that section."""
-    heading, answers, new_section = "", list[str](), False
+    heading, answers, new_section = "", dict[str, str](), False
     for cell in cells:
         if titles := _headings(cell):
             heading, new_section = titles[-1], True
         if role(cell).get("solution"):
-            answers = [*([] if new_section else answers), role(cell)["grade_id"]]
+            answers = ({} if new_section else answers) | {role(cell)["grade_id"]: source(cell)}
             new_section = False
         if role(cell).get("grade") or role(cell).get("task"):
             yield cell, heading, answers
-            answers = []
+            answers = {}
 
 
 def _titled_apart(questions: list[Question]) -> list[Question]:

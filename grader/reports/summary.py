@@ -73,8 +73,9 @@ def difficulty(question: Question, students: list[Standing]) -> Difficulty:
     scores = []
     for student in students:
         mark, result = student.marks[question.key], student.result(question.key)
-        blank = result is not None and not result.answered and not mark.score
-        counts["blank" if blank and not mark.pending else mark.outcome(question.points)] += 1
+        blank = not result.answered if result else question.by_hand and not mark.by_hand
+        outcome = mark.outcome(question.points)
+        counts["blank" if blank and outcome == "none" else outcome] += 1
         if not mark.pending:
             scores.append(mark.score)
     unmarked = question.by_hand and counts["pending"] and not any(scores)  # only blanks so far
@@ -108,9 +109,8 @@ def _to_mark(grades: Grades) -> list[tuple[Question, str, list[Standing]]]:
     listed, graded = [], grades.graded
     for question in grades.questions:
         waiting = [student for student in graded if student.marks[question.key].pending]
-        guide = DELIMITER.sub("", question.secret).strip() if question.by_hand else ""
-        if waiting or guide:
-            listed.append((question, guide, waiting))
+        if waiting or question.by_hand:
+            listed.append((question, DELIMITER.sub("", question.model).strip(), waiting))
     return listed
 
 

@@ -1,3 +1,4 @@
+import shutil
 from pathlib import Path
 
 import pytest
@@ -8,6 +9,8 @@ from tests.grader.lms.quiz import (
     canvas,
     collect,
     configure,
+    enter_scores,
+    exported,
     moodle,
     moodle_sheet,
     saved,
@@ -70,9 +73,16 @@ def test_work_that_came_another_way_is_kept_and_wins_if_newer(quiz, stamp, grade
     assert (graded_files()["sums.ipynb"], kept()) == (graded, [other])
 
 
-def test_a_resubmission_of_fewer_notebooks_is_pointed_out(quiz):
+def test_a_resubmission_of_fewer_notebooks_is_held_until_the_others_are_copied(quiz):
+    Path("source/quiz/more.ipynb").touch()
     collect(canvas("101", "a.ipynb", "a") | canvas("101", "b.ipynb", "b", upload=5001))
     assert "Fewer notebooks" in collect(canvas("101", "b.ipynb", "better", upload=5002))
+    enter_scores(quiz, "101")
+    Path("submitted/101/quiz/sums.ipynb").unlink()
+    assert exported()["101"]["status"] == "needs review"
+    shutil.copy("attempts/101/quiz/1/a.ipynb", "submitted/101/quiz")
+    enter_scores(quiz, "101")
+    assert exported()["101"]["status"] == "final"
 
 
 def test_a_late_mark_that_canvas_withdraws_is_reported(quiz):

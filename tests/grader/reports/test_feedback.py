@@ -6,10 +6,12 @@ import pytest
 from bs4 import BeautifulSoup
 from nbformat.v4 import new_output
 
+from grader.grading import grade_class
 from grader.lms.downloads import recognise
 from grader.records import Record
 from grader.reports import write_feedback
 from grader.reports.grades import read_grades
+from grader.reports.questions import read_cells, source
 from grader.reports.summary import difficulty, misconceptions, shared_ids
 from grader.result import KEY, Result
 from tests.grader.lms.quiz import (
@@ -137,3 +139,25 @@ def test_the_report_counts_outcomes_diagnoses_and_shared_ids(quiz):
         ("Rare", 1),
     ]
     assert {k: [s.id for s in v] for k, v in shared_ids(grades).items()} == {"id7": ["a", "b"]}
+
+
+def test_the_kits_page_has_the_judges_feedback_and_nothing_of_a_solution(course):
+    released, original = (course.folder(step, "perceptron") for step in ("release", "source"))
+    notebook = json.loads((released / "05_sparse.ipynb").read_bytes())
+    for cell in notebook["cells"]:
+        if cell["id"] == "sparse_dot_answer":
+            cell["source"] = "def sparse_dot(theta, f):\n    return '<script>'"
+    (folder := course.folder("submitted", "perceptron", "s1")).mkdir(parents=True)
+    (folder / "05_sparse.ipynb").write_text(json.dumps(notebook))
+    grade_class(course, "perceptron", jobs=1)
+    write_feedback(course, "perceptron")
+    path = course.folder("feedback", "perceptron", "s1") / "perceptron.html"
+    html = BeautifulSoup(path.read_bytes(), "html.parser")
+    assert any("<script>" in check.text for check in html(class_="check")) and not html("script")
+
+    def lines(folder):
+        cells = [cell for path in folder.glob("*.ipynb") for cell in read_cells(path)]
+        return {line.strip() for cell in cells for line in source(cell).splitlines()}
+
+    secrets = {line for line in lines(original) - lines(released) if len(line) > 20}
+    assert len(secrets) > 50 and not [line for line in secrets if line in html.text]

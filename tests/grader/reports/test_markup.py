@@ -2,7 +2,7 @@ from bs4 import BeautifulSoup
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from grader.reports.markup import markdown, mathml, python, typeset
+from grader.reports.markup import markdown, mathml, python
 
 PIECES = [
     *r"$ $$ \text{ } \href{javascript:x}{y} \style{color:red}{y} \frac x _".split(),
@@ -22,10 +22,10 @@ def test_a_students_text_never_becomes_a_script_an_image_or_a_link(text):
 
 
 def test_maths_becomes_mathml_but_not_inside_code():
-    html = typeset(r"<p>\(\frac{a}{b} &lt; 1\) <code>\(x\)</code></p>\[\theta\]")
+    html = markdown("$\\frac{a}{b} < 1$ `$x$`\n\n$$\\theta$$")
     page = BeautifulSoup(html, "html.parser")
     assert [math.text for math in page("math")] == ["ab<1", "θ"]
-    assert page.mfrac and page.code.text == r"\(x\)"
+    assert page.mfrac and page.code.text == "$x$"
 
 
 def test_tex_that_does_not_convert_is_shown_as_typed():
