@@ -28,6 +28,8 @@ from coursekit.treebank import Tagged
 
 EPOCHS = 10
 SHORT = ["The", "old", "dog", "bit", "the", "postman", "."]
+LOWER_LABELS = [b"lower[%d]=" % offset for offset in (0, 1, 2, -2, -1)]
+SHAPE_LABELS = [b"shape[%d]=" % offset for offset in (0, 1, -1)]
 
 Sentences = Sequence[Sequence[str]]
 Predict = Callable[[Sentences], list[list[str]]]
@@ -73,6 +75,16 @@ def crfsuite() -> Fit:
     return fit
 
 
+class Parts(NamedTuple):
+    """What a word adds to its own features and its neighbours'. Lists are indexed by offset."""
+
+    own: list[bytes]
+    lower: list[bytes]
+    shape: list[bytes]
+    suffix_before: bytes
+    suffix_after: bytes
+
+
 class FeatureCache(dict):
     """The default features, as cheaply as CRFsuite can take them: bytes, built once a word type."""
 
@@ -82,30 +94,36 @@ class FeatureCache(dict):
         self.describe = describe
         self.labels = [f"{name}[0]=".encode() for name in ATTRIBUTES]
 
-    def __missing__(self, word: str) -> tuple:
+    def __missing__(self, word: str) -> Parts:
         values = list(map(str.encode, self.describe(word)))
         lower, shape, suffix2 = values[0], values[1], values[7]
-        own = [b"bias", *map(bytes.__add__, self.labels, values)]
-        before = b"lower[-2]=" + lower, b"lower[-1]=" + lower, b"suffix2[-1]=" + suffix2
-        after = b"lower[2]=" + lower, b"lower[1]=" + lower, b"suffix2[1]=" + suffix2
-        shapes = b"shape[-1]=" + shape, b" shape[1]=" + shape
-        self[word] = parts = (
-            own,
-            *before,
-            *after,
-            *shapes,
-            own[1] + b" ",
-            b" " + own[1],
-            b" " + own[2],
+        self[word] = parts = Parts(
+            own=[b"bias", *map(bytes.__add__, self.labels, values)],
+            lower=[label + lower for label in LOWER_LABELS],
+            shape=[label + shape for label in SHAPE_LABELS],
+            suffix_before=b"suffix2[-1]=" + suffix2,
+            suffix_after=b"suffix2[1]=" + suffix2,
         )
         return parts
 
     def features(self, words: Sequence[str]) -> list[list[bytes]]:
-        """The features of each word, from those of its window a, b, word, c, d."""
+        """The features of each word w, from the parts of its window a, b, w, c, d."""
         row = [self[word] for word in ("", "", *words, "", "")]
         return [
-            [*w[0], a[1], b[2], c[5], d[4], b[3], c[6]]
-            + [b[2] + w[10], w[9] + c[5], b[7] + w[11], w[0][2] + c[8], w[0][1] + c[8]]
+            [
+                *w.own,
+                a.lower[-2],
+                b.lower[-1],
+                c.lower[1],
+                d.lower[2],
+                b.suffix_before,
+                c.suffix_after,
+                b" ".join((b.lower[-1], w.lower[0])),
+                b" ".join((w.lower[0], c.lower[1])),
+                b" ".join((b.shape[-1], w.shape[0])),
+                b" ".join((w.shape[0], c.shape[1])),
+                b" ".join((w.lower[0], c.shape[1])),
+            ]
             for a, b, w, c, d in zip(row, row[1:], row[2:], row[3:], row[4:], strict=False)
         ]
 
@@ -220,7 +238,7 @@ def main() -> None:
     """Print the results as Markdown."""
     parser = argparse.ArgumentParser(description="Time the Tagger beside CRFsuite and NLTK.")
     parser.add_argument("folder", type=Path, help="the folder with UD English EWT's .conllu files")
-    parser.add_argument("--skip-nltk", action="store_true", help="save about two minutes")
+    parser.add_argument("--skip-nltk", action="store_true", help="save over a minute")
     parser.add_argument("--repeats", type=int, default=2, help="training runs to take the best of")
     args = parser.parse_args()
     os.environ["OPENBLAS_NUM_THREADS"] = "1"

@@ -41,8 +41,8 @@ class Tagger:
 
     >>> sentences = [["dogs", "bark"], ["the", "bark", "peels"]]
     >>> tagger = Tagger(epochs=10).fit(sentences, [["NNS", "VBP"], ["DT", "NN", "VBZ"]])
-    >>> tagger.predict([["the", "bark"], ["dogs", "bark"]])
-    [['DT', 'NN'], ['NNS', 'VBP']]
+    >>> tagger.predict([["dogs", "bark"], ["the", "paint", "peels"]])
+    [['NNS', 'VBP'], ['DT', 'NN', 'VBZ']]
     """
 
     epochs: int = 10

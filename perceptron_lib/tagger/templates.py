@@ -29,6 +29,7 @@ TEMPLATES: tuple[Template, ...] = (
     (("shape", 0), ("shape", 1)),
     (("lower", 0), ("shape", 1)),
 )
+REACH = max(abs(offset) for template in TEMPLATES for _, offset in template)
 
 
 def describe(word: str) -> tuple[str, ...]:
@@ -74,14 +75,15 @@ def default_features(words: Sequence[str], i: int) -> list[str]:
     >>> default_features(["Dogs", "bark"], 0)[:4]
     ['bias', 'lower[0]=dogs', 'shape[0]=Xx', 'prefix1[0]=d']
     """
+    window = [
+        _described(words[j]) if 0 <= j < len(words) else OUTSIDE
+        for j in range(i - REACH, i + REACH + 1)
+    ]
+    return [pattern.format(*window) for pattern in _PATTERNS]
 
-    def value(attribute: str, offset: int) -> str:
-        return _attributes(words[i + offset])[attribute] if 0 <= i + offset < len(words) else ""
 
-    return [feature_name(template, [value(*part) for part in template]) for template in TEMPLATES]
-
-
-@lru_cache(maxsize=4096)
-def _attributes(word: str) -> dict[str, str]:
-    """`describe`, by name."""
-    return dict(zip(ATTRIBUTES, describe(word), strict=True))
+_described = lru_cache(maxsize=1 << 15)(describe)
+_PATTERNS = [  # such as "shape[-1]={1[1]}", to be filled in from the window of described words
+    feature_name(parts, [f"{{{REACH + at}[{ATTRIBUTES.index(name)}]}}" for name, at in parts])
+    for parts in TEMPLATES
+]
