@@ -13,7 +13,7 @@ from py_landlock.abi import get_supported_fs, get_supported_scope
 
 from grader.engine import privileges, syscalls
 from grader.engine.limits import MB, Limits
-from grader.engine.readable import Readable
+from grader.engine.readable import SECRET_PACKAGES, Readable, package_folder
 from grader.engine.scratch import Scratch
 
 READ_FILE = AccessFs.READ_FILE | AccessFs.EXECUTE
@@ -30,9 +30,8 @@ class Cage:
             raise PermissionError("without Landlock, student code needs a user of its own")
         self.limits, self.scratch, self.abi = limits, scratch, abi
         self.own_user = scratch.owner not in (None, privileges.NOBODY)
-        readable = Readable(private)
-        self.private = readable.private
-        self.ruleset = _ruleset(readable, scratch.root, abi) if abi else None
+        self.private = [*private, *map(package_folder, SECRET_PACKAGES)]
+        self.ruleset = _ruleset(Readable(private), scratch.root, abi) if abi else None
         self.allowlist = syscalls.allowlist(abi)
 
     def enter(self) -> None:

@@ -82,6 +82,8 @@ class Judge:
     def _grade(self, grader: Connection, steps: list[Step], files: dict[str, bytes]) -> None:
         session = ConfinedSession(self.limits, self.template, self.scratch, files)
         session.preload = sorted({m for s in steps if s.given for m in _modules(s.source)})
+        if any("matplotlib" in step.source for step in steps):  # often in a cell left unlocked
+            session.preload.append("matplotlib.pyplot")
         free = self._reset(session, files if any(step.judged for step in steps) else {})
         outcomes = {}
         for step in steps:

@@ -72,11 +72,13 @@ class Launch:
         self._start()
         if running is None:
             raise UserError(f"The grading engine stopped ({complaint or 'it was killed'}).")
-        from grader.engine.session import failure
+        from grader.engine.session import CHECK_FAILED, failure
 
         (fatal,) = [step for step in steps if step.index == running]
         outcomes = self.grade([step for step in steps if step is not fatal], files)
-        return outcomes | {running: failure(fatal, "was more than the judge could compute")}
+        outcomes[running] = failure(fatal, "was more than the judge could compute")
+        outcomes[running].review = CHECK_FAILED
+        return outcomes
 
 
 def _environment() -> dict[str, str]:

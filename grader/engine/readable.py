@@ -34,14 +34,15 @@ def _resolved(paths: Iterable[str | Path]) -> set[Path]:
     return {Path(path).resolve() for path in paths}
 
 
-def _is_checkout(folder: Path) -> bool:
+def is_checkout(folder: Path) -> bool:
+    """Whether `folder` is the kit's source tree."""
     return (folder / "pyproject.toml").is_file() and (folder / "solutions").is_dir()
 
 
 def kit_paths() -> set[Path]:
     """The kit's secrets: its packages, their checkout, and any other installation in sight."""
     paths = {package_folder(name) for name in SECRET_PACKAGES}
-    paths |= {path.parent for path in paths if _is_checkout(path.parent)}
+    paths |= {path.parent for path in paths if is_checkout(path.parent)}
     folders = [f for prefix in _prefixes() for f in prefix.glob("lib*/python3*/*-packages")]
     for folder in [*folders, *map(Path, sys.path)]:
         paths |= {folder / name for name in SECRET_PACKAGES if (folder / name).exists()}

@@ -127,7 +127,7 @@ def _kernel_of(nb: "NotebookNode", steps: list[Step]) -> tuple[str | None, bool]
 def _assemble(nb: "NotebookNode", steps: list[Step], outcomes: dict[int, Outcome]) -> Run:
     from nbformat import from_dict
 
-    from grader.result import read_result
+    from grader.result import Result, read_result
 
     notebook = from_dict(nb)
     for cell in notebook.cells:
@@ -140,6 +140,7 @@ def _assemble(nb: "NotebookNode", steps: list[Step], outcomes: dict[int, Outcome
             if output.output_type == "execute_result":
                 output.execution_count = count
     results = {step.name: read_result(notebook.cells[step.index]) for step in steps if step.judged}
+    results |= {s.name: Result(review=why) for s in steps if (why := outcomes[s.index].review)}
     return Run(
         notebook,
         scores={s.name: outcomes[s.index].score for s in steps if s.points is not None},

@@ -10,6 +10,7 @@ from grader.engine.outputs import error_output, sanitize, size_of, storable
 from grader.engine.steps import Outcome, Output, Step
 
 OUT_OF_TIME = "ran out of time"
+CHECK_FAILED = "the automatic check could not finish on this answer"
 RETRY_SHARE = 0.1  # of its limit, for code that has run out of time before
 TELLING_ERRORS = {  # these may be the doing of the limits or the installation, not the student
     "MemoryError": "ran out of memory",
@@ -119,7 +120,8 @@ def score(step: Step, outputs: list[Output], report: Any) -> Outcome:
             outputs.append({"output_type": "execute_result", **shown})
     errors = sorted({output.get("ename", "") for output in outputs} & TELLING_ERRORS.keys())
     problems = [f"cell {step.name} {TELLING_ERRORS[name]}" for name in errors]
-    return Outcome(storable(outputs), points, problems)
+    crashed = step.judged and isinstance(report, dict) and report.get("in_check")
+    return Outcome(storable(outputs), points, problems, CHECK_FAILED if crashed else None)
 
 
 def _without_frames(step: Step, outputs: list[Output]) -> list[Output]:

@@ -3,6 +3,7 @@
 import builtins
 import getpass
 import io
+import os
 import random
 import subprocess
 import sys
@@ -174,7 +175,7 @@ def create_shell(profile: Path, room: float) -> Shell:
     )
     shell.outputs = Outputs(room)
     shell.display_formatter.active_types = shell.display_formatter.format_types
-    shell.enable_matplotlib("inline")
+    os.environ["MPLBACKEND"] = "module://matplotlib_inline.backend_inline"
     for name in FRONT_END_MAGICS:
         shell.register_magic_function(lambda line: None, "line", name)
     return shell

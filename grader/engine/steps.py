@@ -32,6 +32,7 @@ class Outcome:
     outputs: list[Output] = field(default_factory=list)
     score: float = 0.0
     problems: list[str] = field(default_factory=list)
+    review: str | None = None  # why the score may be the grader's fault
 
 
 def read_steps(cells: list[Any]) -> list[Step]:

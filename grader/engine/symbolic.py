@@ -6,9 +6,7 @@ from typing import Any
 import sympy
 
 MOST_NODES = 5000
-NAME = re.compile(
-    r"[\w\\{}^,' -]{1,100}"
-)  # never code, even if a test prints and parses it
+NAME = re.compile(r"[\w\\{}^,' -]{1,100}")  # never code, even if a test prints and parses it
 LARGEST_EXPONENT = 10_000  # of a Float, in bits
 
 CONSTANTS = {

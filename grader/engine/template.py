@@ -30,7 +30,7 @@ from grader.engine.semaphores import use_anonymous_memory
 from grader.engine.shell import create_shell, seed_generators
 from grader.engine.student import Student
 
-WARM = ["numpy.random", "sympy", "matplotlib.pyplot", "coursekit.check"]
+WARM = ["numpy.random", "sympy", "coursekit.check"]
 ORPHAN_CHECK = 0.2  # seconds
 
 

@@ -38,12 +38,15 @@ def run_test(code: str, namespace: dict[str, Any], given: list[str]) -> dict[str
             raise AssertionError("The test reported a failure on stderr.")
         number = _number(value)
     except BaseException as error:
+        stack = list(traceback.walk_tb(error.__traceback__))
         frames = [
             (frame, line)
-            for frame, line in traceback.walk_tb(error.__traceback__)
+            for frame, line in stack
             if frame.f_globals is namespace and frame.f_code.co_filename in cells
         ]
-        return {"error": describe(error, frames)}
+        modules = [str(frame.f_globals.get("__name__")) for frame, _ in stack]
+        in_check = any(module.startswith("grader.hidden") for module in modules)
+        return {"error": describe(error, frames), "in_check": in_check}
     if number is None and value is not None:
         with suppress(Exception):
             display(value)

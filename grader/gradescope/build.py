@@ -2,13 +2,14 @@
 
 import pickle
 import sys
+import tomllib
 from importlib import metadata
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from packaging.requirements import Requirement
 
-from grader.engine.readable import SECRET_PACKAGES, package_folder
+from grader.engine.readable import SECRET_PACKAGES, is_checkout, package_folder
 from grader.errors import UserError
 from grader.gradescope.run import ASSIGNMENT_FILE
 from grader.grading.assignment import Assignment
@@ -52,9 +53,17 @@ def _add_package(archive: ZipFile, package: str, place: str) -> None:
 
 def _requirements(assignment: Assignment) -> str:
     """The kit's dependencies at the versions installed here, then the assignment's own."""
-    needs = map(Requirement, metadata.requires("perceptron-kit") or [])
+    needs = map(Requirement, _dependencies())
     pins = [_pinned(need) for need in needs if not need.marker or need.marker.evaluate(LINUX)]
     return "\n".join([*pins, assignment.files.get("requirements.txt", b"").decode("utf-8-sig")])
+
+
+def _dependencies() -> list[str]:
+    """A checkout's own list comes first: the installed one is as old as the installation."""
+    project = package_folder("grader").with_name("pyproject.toml")
+    if is_checkout(project.parent):
+        return tomllib.loads(project.read_text("utf-8"))["project"]["dependencies"]
+    return metadata.requires("perceptron-kit") or []
 
 
 def _pinned(need: Requirement) -> str:

@@ -135,3 +135,13 @@ def test_a_cell_that_ends_the_judge_fails_alone(grading_with, landlock):
         run = grading_with(runner)("def f(x): return 2 * x", fatal, TEST, timed)
     assert run.scores == {"fatal": 0, "j": 2, "timed": 2}
     assert run.problems == ["cell fatal was more than the judge could compute"]
+    assert run.results["fatal"].review
+
+
+def test_a_crash_inside_a_hidden_check_goes_to_a_person(grade):
+    crash = "# judge crash\nexec('1 / 0', {'__name__': 'grader.hidden.broken'})"
+    run = grade(
+        crash, "# judge missing\nfrom grader import hidden\nhidden.viterbi(viterbi, points=2)"
+    )
+    assert run.scores == {"crash": 0, "missing": 0}
+    assert list(run.results) == ["crash"] and run.results["crash"].review
