@@ -49,7 +49,7 @@ def judge_dense_cost(text: str) -> Verdict:
 
 
 def judge_most_nonzeros(text: str) -> Verdict:
-    """Compare exactly with min(J, T L), on a grid where each of the two is sometimes the smaller."""
+    """Compare exactly with min(J, T L), on a grid where either can be the smaller."""
     loose = None
     for J, L, T in product(SIZES, repeat=3):
         if L > J:

@@ -13,7 +13,7 @@ from coursekit.proofs.syntax import Node, parse_with
 MAX_LENGTH = 300
 GRAMMAR = r"""
 ?atom: number | letter | group | call | "frac" group group -> div
-call: FUNCTION atom | FUNCTION "(" expr ("," expr)+ ")"
+call: FUNCTION atom | FUNCTION "(" expr "," expr ("," expr)? ")"
 FUNCTION: /@[A-Za-z]+/
 """
 FUNCTIONS: dict[str, Callable[..., float]] = {
@@ -44,10 +44,11 @@ REWRITES = [
     (r"\blinear(?: time)? in\b", "o"),
     (r"(?:the )?(?:min(?:imum)?|smaller|lesser) of (.+) (?:and|or) (.+)", r"min(\1, \2)"),
 ]
-LEAD = r"(?:(?:it|it's|is|the|at most|up to|about|time|complexity|cost|costs|takes|answer|nnz)\b[ :]*|[≤<] ?)*"
-TAIL = (
-    r"(?:[ ,]+(?:time|operations?|steps?|per|each|a|for|update|non-?zeros?|entries|elements|weights|features)\b)*"
-    r"(?:[ ,.;:(-]+(?:because|since|where)\b.*)?[ .]*"
+LEAD_WORDS = "it's|it|is|the|at most|up to|about|time|complexity|costs?|takes|answer|nnz"
+TAIL_WORDS = "time|operations?|steps?|per|each|a|for|update|non-?zeros?|entries|elements|weights"
+PADDING = re.compile(
+    rf"^(?:(?:{LEAD_WORDS})\b[ :]*|[≤<] ?)*"
+    rf"|(?:[ ,]+(?:{TAIL_WORDS})\b)*(?:[ ,.;:(-]+(?:because|since|where)\b.*)?[ .]*$"
 )
 OPERATORS = {
     "add": operator.add,
@@ -63,8 +64,7 @@ def read(text: str) -> Node:
     """The tree of a formula. Raises ValueError, with what to type, if it cannot be read."""
     if len(text) > MAX_LENGTH:
         raise Unreadable(f"A formula may have at most {MAX_LENGTH} characters.")
-    text = tidy(text)
-    text = re.sub(f"^{LEAD}|{TAIL}$", "", text)
+    text = PADDING.sub("", tidy(text))
     for pattern, replacement in REWRITES:
         text = re.sub(pattern, replacement, text)
     text = text[outside_brackets(text).rfind("=") + 1 :]  # `O(J + L) = O(J)` ends in its answer

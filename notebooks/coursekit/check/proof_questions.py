@@ -1,5 +1,6 @@
 """The questions that are answered with a proof: what each asks, comes with, and is worth."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -9,8 +10,10 @@ from coursekit.check.expressions import is_blank
 from coursekit.proofs import AVERAGING, ODD_NUMBERS, MarkedProof, Theory, check_proof
 from coursekit.proofs.credit import Credit, Scheme, cases_credit, induction_credit
 from coursekit.proofs.display import proof_html, proof_text, remarks, summary
+from coursekit.proofs.reading import COMMENT_SIGNS, Kind
 
 PLACEHOLDERS = ("#yourans", "#yourcode", "###begin", "###end")
+CLOSING = re.compile(r"\W*(?:q\.?e\.?d|done|proof)?\W*", re.IGNORECASE)
 COMMENTED_WORDS = 15  # more than this in whole-line comments may be an argument
 
 
@@ -62,17 +65,20 @@ class ProofQuestion:
         given = {"", *map(_squeezed, self.skeleton.splitlines())}
         own = [line.strip() for line in text.splitlines() if _squeezed(line) not in given]
         own = [line for line in own if not _squeezed(line).startswith(PLACEHOLDERS)]
-        comments = [line for line in own if line.startswith(("#", "//", "%"))]
-        review, credit = proof.review, self.credit(proof)
-        wordy = len(" ".join(comments).split()) > COMMENTED_WORDS
-        if comments and not proof.complete and (wordy or comments == own):
-            review = review or "Part of it is in comments, which the checker does not judge."
-        if not any(line.earned for line in credit) and not proof.first_bad_line and own:
-            unjudged = any(
-                not s.sides and s.source in own for p in proof.parts for s in p.statements
-            )
-            review = review or ("The checker found nothing in it to judge." if unjudged else None)
-        return Answer(self.title, proof, credit, bool(own), review)
+        review = proof.review or _unjudged(proof, own)
+        return Answer(self.title, proof, self.credit(proof), bool(own), review)
+
+
+def _unjudged(proof: MarkedProof, own: list[str]) -> str | None:
+    """Comments or stray words may hold what an incomplete proof lacks."""
+    comments = [line for line in own if line.startswith(COMMENT_SIGNS)]
+    statements = [mark.statement for mark in proof.marks]
+    read = {s.line for s in statements if s.kind is not Kind.REMARK}
+    stray = [s for s in statements if s.line not in read and not CLOSING.fullmatch(s.source)]
+    wordy = len(" ".join(comments).split()) > COMMENTED_WORDS
+    if proof.gaps and (wordy or ((comments or stray) and proof.first_bad_line is None)):
+        return "Part of it is in comments or in words, which the checker does not judge."
+    return None
 
 
 def _squeezed(line: str) -> str:

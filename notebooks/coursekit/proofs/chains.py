@@ -6,8 +6,9 @@ or a list of the rules would be a proof.
 
 from collections.abc import Hashable
 
+from coursekit.proofs.atoms import Form
 from coursekit.proofs.elimination import Fact, Support
-from coursekit.proofs.forms import Algebra, Form
+from coursekit.proofs.forms import Algebra
 
 Point = tuple[Form, Support]  # an expression, and why it equals the first of its chain
 

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any
 
+from coursekit.proofs.atoms import ONE, Atom, Form, Index
 from coursekit.proofs.coefficients import Coefficient
 from coursekit.proofs.elimination import Solver
-from coursekit.proofs.forms import ONE, Atom, Form, Index
 from coursekit.proofs.limits import LineError
 from coursekit.proofs.marks import Part
 from coursekit.proofs.syntax import Node, letters

@@ -50,7 +50,7 @@ def induction_credit(proof: MarkedProof, scheme: Scheme) -> list[Credit]:
 
 
 def cases_credit(proof: MarkedProof, each: float, reasons: float) -> list[Credit]:
-    """The credit for a list of cases: half for one side worked out, less `reasons` if any is off."""
+    """The credit for cases: half of one for a side worked out, less `reasons` if any is off."""
     credit = []
     for case in proof.cases or ():
         part = proof.base(case)

@@ -3,8 +3,9 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
+from coursekit.proofs.atoms import Atom, Form, Index
 from coursekit.proofs.coefficients import Coefficient
-from coursekit.proofs.forms import Algebra, Atom, Form, Index
+from coursekit.proofs.forms import Algebra
 from coursekit.proofs.limits import Undefined
 from coursekit.proofs.syntax import equation
 from coursekit.proofs.theory import Rule

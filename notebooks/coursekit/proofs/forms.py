@@ -1,44 +1,14 @@
-"""The meaning of an expression: a linear combination of terms about which nothing is assumed."""
+"""The meaning of an expression: a linear combination of atoms, with coefficients in Q(t, eta)."""
 
 from collections.abc import Mapping
 from fractions import Fraction
-from typing import NamedTuple
 
+from coursekit.proofs.atoms import ONE, Atom, Bound, Form, Index
 from coursekit.proofs.coefficients import Coefficient, Coefficients
 from coursekit.proofs.limits import MAX_INDEX, MAX_POWER, Beyond, Undefined, Unreadable
-from coursekit.proofs.syntax import Node, equation, ungrouped, walk
+from coursekit.proofs.sums import dotted_sum, written_sum
+from coursekit.proofs.syntax import Node, equation
 from coursekit.proofs.theory import Theory
-
-
-class Index(NamedTuple):
-    """`t + offset`, `k + offset`, or with no anchor the number `offset`."""
-
-    anchor: str
-    offset: int
-
-    def plus(self, steps: int) -> "Index":
-        """The index `steps` later."""
-        return Index(self.anchor, self.offset + steps)
-
-    def __str__(self) -> str:
-        if not self.anchor:
-            return str(self.offset)
-        return f"{self.anchor}{self.offset:+}" if self.offset else self.anchor
-
-
-class Atom(NamedTuple):
-    """One term, or the sum of k^power times the term over k = 1..t. Later sequences sort last."""
-
-    rank: int
-    name: str
-    at: Index
-    power: int | None = None
-
-
-Form = dict[Atom, Coefficient]
-Bound = Mapping[str, Index]  # what each letter stands for
-ONE = Atom(-2, "", Index("", 0))  # the atom of plain numbers
-T = Index("t", 0)
 
 
 class Algebra:
@@ -53,6 +23,10 @@ class Algebra:
         self.theory, self.numbers, self.settings, self.lowest = theory, numbers, settings, lowest
         self.sequences = {s.name: s for s in theory.sequences}
         self.ranks = {name: rank for rank, name in enumerate(self.sequences)}
+
+    def plus(self, a: Form, b: Form) -> Form:
+        """a + b."""
+        return self.numbers.combine(a, self.numbers.one, b)
 
     def minus(self, a: Form, b: Form) -> Form:
         """a - b."""
@@ -84,12 +58,12 @@ class Algebra:
             case ("number", digits):
                 return self._constant(n.number(Fraction(digits)))
             case ("letter", letter):
-                return self._constant(self._value(bound[letter]))
+                return self._constant(self.value(bound[letter]))
             case ("parameter", name):
                 fixed = name in self.settings
                 return self._constant(n.number(self.settings[name]) if fixed else n.symbols[name])
             case ("term", name, index):
-                return self._term(name, self.index(index, bound))
+                return self.term(name, self.index(index, bound))
             case ("side", side):
                 return self.sides(self.theory.claim, bound["claim"])[side == "rhs"]
             case ("group", inner):
@@ -105,12 +79,10 @@ class Algebra:
                 return self._product(self.form(a, bound), self._inverse(self.form(b, bound)))
             case ("pow", a, b):
                 return self._power(self.form(a, bound), self.form(b, bound))
-            case ("sum", body, letter, low, high):
-                return self._sum(
-                    body, letter, self.index(low, bound), self.index(high, bound), bound
-                )
+            case ("sum", *_):
+                return written_sum(node, bound, self)
             case _:
-                return self._dots(node[1], node[2], bound)
+                return dotted_sum(node[1], node[2], bound, self)
 
     def index(self, node: Node, bound: Bound) -> Index:
         """The value of a subscript, or of one end of a sum."""
@@ -134,14 +106,16 @@ class Algebra:
     def _constant(self, value: Coefficient) -> Form:
         return {ONE: value} if value else {}
 
-    def _value(self, index: Index) -> Coefficient:
+    def value(self, index: Index) -> Coefficient:
+        """An index as a coefficient."""
         n = self.numbers
         if not index.anchor:
             return n.number(index.offset)
         anchor = n.t if index.anchor == "t" else n.k
         return n.plus(anchor, n.number(index.offset)) if index.offset else anchor
 
-    def _term(self, name: str, at: Index) -> Form:
+    def term(self, name: str, at: Index) -> Form:
+        """One term of a sequence, which must be defined for every t in range."""
         sequence = self.sequences[name]
         if at.anchor != "k" and self.least(at) < sequence.start:
             when = f"At t = {self.lowest} this has" if at.anchor else "This has"
@@ -191,71 +165,3 @@ class Algebra:
         for _ in range(abs(count)):
             result = self._product(result, base)
         return result if count >= 0 else self._inverse(result)
-
-    def _sum(self, body: Node, letter: str, low: Index, high: Index, bound: Bound) -> Form:
-        n, total = self.numbers, Form()
-        if "k" in (low.anchor, high.anchor) or low.anchor > high.anchor:
-            raise Beyond("The checker cannot follow a sum with these ends.")
-        if self.least(high) < self.least(low) - 1:
-            raise Undefined(f"The sum from {low} to {high} runs backwards.")
-        if low.anchor == high.anchor:
-            for offset in range(low.offset, high.offset + 1):
-                term = self.form(body, {**bound, letter: Index(low.anchor, offset)})
-                total = n.combine(total, n.one, term)
-            return total
-        if any(index.anchor == "k" for index in bound.values()):
-            raise Beyond("The checker cannot follow a sum inside a sum.")
-        self.form(body, {**bound, letter: low})  # its first term must be defined
-        for atom, c in self.form(body, {**bound, letter: Index("k", 0)}).items():
-            total = n.combine(total, n.one, self._sum_of_atom(atom, c, low, high))
-        return total
-
-    def _sum_of_atom(self, atom: Atom, c: Coefficient, low: Index, high: Index) -> Form:
-        """The sum of c * atom over k, as sums from 1 to t and the terms that those miss."""
-        n, total = self.numbers, Form()
-        moves = atom.at.anchor == "k"
-        shift = atom.at.offset if moves else 0
-        if not moves and atom != ONE:
-            if c.numer.degree(1) > 0:
-                raise Beyond("The checker cannot follow this sum.")
-            return self._product(self._sum_of_atom(ONE, c, low, high), {atom: n.one})
-        n.spend(50 * len(c.numer) ** 2)
-        weight = c.numer.compose(n.k.numer, n.k.numer - shift)
-        for power in range(weight.degree(1) + 1):
-            factor = n.over(n.field.raw_new(weight.coeff_wrt(1, power)), n.field.raw_new(c.denom))
-            part = {Atom(-1, atom.name, T, power): n.one} if moves or power else {ONE: n.t}
-            for start, end, sign in (
-                (T, high.plus(shift), 1),
-                (Index("", 0), low.plus(shift - 1), -1),
-            ):
-                first, last = sorted((start.offset, end.offset))
-                direction = n.number(sign if end >= start else -sign)
-                for offset in range(first + 1, last + 1):
-                    at = Index(start.anchor, offset)
-                    term = self._term(atom.name, at) if moves else {ONE: n.one}
-                    scale = self._power(
-                        self._constant(self._value(at)), self._constant(n.number(power))
-                    )
-                    part = n.combine(part, direction, self._product(scale, term))
-            total = n.combine(total, factor, part)
-        return total
-
-    def _dots(self, before: Node, last: Node, bound: Bound) -> Form:
-        """`x(1) + ... + x(t)`, which is x(1) and the sum of the terms after it."""
-        first = before[2] if before[0] == "add" else before
-        ends = [[n for n in walk(ungrouped(end)) if n[0] == "term"] for end in (first, last)]
-        if [len(terms) for terms in ends] == [1, 1]:
-            (a,), (b,) = ends
-            body = _replaced(last, b, ("term", b[1], ("letter", "*")))
-            if body == _replaced(first, a, ("term", a[1], ("letter", "*"))):
-                rest = self._sum(
-                    body, "*", self.index(a[2], bound).plus(1), self.index(b[2], bound), bound
-                )
-                return self.numbers.combine(self.form(before, bound), self.numbers.one, rest)
-        raise Beyond("The checker cannot tell what these dots stand for. Write it with `sum(...)`.")
-
-
-def _replaced(node: Node, old: Node, new: Node) -> Node:
-    if node == old:
-        return new
-    return tuple(_replaced(part, old, new) if isinstance(part, tuple) else part for part in node)

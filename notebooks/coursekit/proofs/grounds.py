@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import combinations, product
+from itertools import combinations
 
+from coursekit.proofs.atoms import Form
 from coursekit.proofs.elimination import Fact, Multipliers, Solver
-from coursekit.proofs.forms import Form
 from coursekit.proofs.reasons import HYPOTHESIS, Reasons
 
 MAX_RULES = 2  # in one step
@@ -43,7 +43,7 @@ class Grounds:
         return [*list(lemmas.values())[-RECENT:], *rules, *reversed(above)]
 
     def derive(
-        self, target: Form, grounds: Sequence[str | Fact], free: Sequence[Fact] = ()
+        self, grounds: Sequence[str | Fact], target: Form, free: Sequence[Fact] = ()
     ) -> Derivation | None:
         """The step from as few of `grounds` as will do, and at most two."""
         for size in range(MAX_RULES + 1):
@@ -57,8 +57,8 @@ class Grounds:
         if not self._from(target, self.rules, free):
             return None
         recent = [fact for fact in reversed(self.results[-RECENT:]) if fact.sound]
-        found = self.derive(target, self.rules, free)
-        return found or self.derive(target, [*recent, *self.rules], free)
+        found = self.derive(self.rules, target, free)
+        return found or self.derive([*recent, *self.rules], target, free)
 
     def rules_needed(self, target: Form, free: Sequence[Fact] = ()) -> int | None:
         """How many rules a step would take at once, or None if all of them do not give it."""
@@ -68,22 +68,19 @@ class Grounds:
         return next(len(chosen) for chosen in sets if self._from(target, chosen, free))
 
     def near_miss(self, target: Form, reasons: Reasons) -> tuple[Form, Multipliers] | None:
-        """If the cited rules give all of a step but one term: that term, and how they give the rest."""
+        """The one term of a step that its cited rules do not give, and how they give the rest."""
         chosen = [name for name in self.rules if name in reasons.rules]
         if len(chosen) > MAX_RULES:
             return None
         residue, used = self.solver.reduce(target, chosen, next(self._facts(chosen)))
         return (residue, used) if len(residue) == 1 else None
 
-    def _facts(self, chosen: Sequence[str | Fact]) -> Iterator[Sequence[Fact]]:
-        options = [self.hypotheses if g == HYPOTHESIS else [g] for g in chosen]
-        return product(
-            *(
-                [f for f in o if isinstance(f, Fact)]
-                for o in options
-                if o[0] not in self.solver.rules
-            )
-        )
+    def _facts(self, chosen: Sequence[str | Fact]) -> Iterator[list[Fact]]:
+        """The facts among the grounds, once for each way of stating the hypothesis."""
+        lemmas = [ground for ground in chosen if isinstance(ground, Fact)]
+        if HYPOTHESIS in chosen:
+            return ([hypothesis, *lemmas] for hypothesis in self.hypotheses)
+        return iter([lemmas])
 
     def _from(
         self, target: Form, chosen: Sequence[str | Fact], free: Sequence[Fact]

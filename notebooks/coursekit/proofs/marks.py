@@ -30,11 +30,11 @@ FAULTS = {Status.FALSE, Status.LEAP, Status.CIRCULAR, Status.UNDEFINED, Status.U
 
 @dataclass(frozen=True)
 class Step:
-    """One accepted equality. If `support` is given, left - right is exactly that sum of rules."""
+    """One accepted equality. Left minus right is exactly the sum of rules in `support`."""
 
     left: Node
     right: Node
-    support: Support | None
+    support: Support
 
 
 @dataclass(frozen=True)
@@ -57,10 +57,14 @@ class Part:
     lowest: int = 1
     statements: list[Statement] = field(default_factory=list)
     marks: list[Mark] = field(default_factory=list)
-    reached: bool = False  # its lines arrive at the claim
     worked: bool = False  # a side of the claim has been unrolled into the inputs
     earned: set[str] = field(default_factory=set)  # rules used just as a whole proof needs them
-    certificate: Support | None = None
+    certificate: Support | None = None  # the claim as a sum of rules, as its lines add up to it
+
+    @property
+    def reached(self) -> bool:
+        """Whether its accepted lines arrive at the claim."""
+        return self.certificate is not None
 
     @property
     def proved(self) -> bool:
@@ -105,13 +109,13 @@ class MarkedProof:
         """What the proof still lacks, apart from its faulty lines: an id and a message for each."""
         found = {}
         for case in self.cases or (self.theory.first,):
-            if not any(
-                statement.sides or statement.error for statement in self.base(case).statements
-            ):
+            if self.base(case).reached:
+                continue
+            if any(s.sides or s.error for s in self.base(case).statements):
+                found[f"unfinished case {case}"] = f"The case t = {case} is unfinished: {UNJOINED}"
+            else:
                 why = "" if self.cases else ", so the induction has nothing to start from"
                 found[f"missing case {case}"] = f"The case t = {case} is missing{why}."
-            elif not self.base(case).reached:
-                found[f"unfinished case {case}"] = f"The case t = {case} is unfinished: {UNJOINED}"
         if self.cases is None and not any(part.reached for part in self.steps):
             if any(statement.sides for part in self.steps for statement in part.statements):
                 found["unfinished step"] = f"The inductive step is unfinished: {UNJOINED}"

@@ -1,5 +1,8 @@
 """Divides a proof into base cases and inductive steps, with or without their headings."""
 
+from functools import lru_cache
+
+from coursekit.proofs.limits import MAX_LINES
 from coursekit.proofs.marks import Part
 from coursekit.proofs.reading import Kind, Statement
 from coursekit.proofs.syntax import Node, equation, walk
@@ -34,7 +37,7 @@ def _starts_a_block(new: Statement, block: list[Statement], subject: str, theory
     case = _case(block, theory)
     if new.letter:
         headed = block[0].kind is Kind.BASE
-        looks_back = any(_offset(term[2], "letter") for term in _terms(new.sides))
+        looks_back = any(_offsets(new, "letter"))
         return case is not None and (new.kind is Kind.ASSUME or not headed or looks_back)
     numbers = [_offset(term[2], "number") for term in _terms(new.sides) if term[1] == subject]
     return any(n is not None and (case is None or n > case) for n in numbers)
@@ -45,9 +48,9 @@ def _case(block: list[Statement], theory: Theory) -> int | None:
     if block[0].kind is Kind.BASE and block[0].value is not None:
         return block[0].value
     general = any(s.kind in (Kind.STEP, Kind.ASSUME) or (s.sides and s.letter) for s in block)
-    numbers = [_offset(term[2], "number") for s in block for term in _terms(s.sides)]
+    numbers = [n for s in block for n in _offsets(s, "number")]
     if block[0].kind is Kind.BASE or (numbers and not general):
-        return max((n for n in numbers if n is not None), default=theory.first)
+        return max(numbers, default=theory.first)
     return None
 
 
@@ -56,10 +59,16 @@ def _shift(block: list[Statement], everything: list[Statement]) -> int:
     heading = next((s.value for s in block if s.kind is Kind.STEP), None)
     if not any(s.kind in (Kind.STEP, Kind.ASSUME) for s in block):
         block = everything  # a preamble belongs to the step that follows
-    offsets = [_offset(term[2], "letter") for s in block for term in _terms(s.sides)]
+    offsets = [n for s in block for n in _offsets(s, "letter")]
     if heading is not None and 1 not in offsets:
         return heading
     return int(offsets.count(1) > offsets.count(-1)) if heading != 1 else 1
+
+
+@lru_cache(maxsize=2 * MAX_LINES)
+def _offsets(statement: Statement, kind: str) -> set[int]:
+    found = (_offset(term[2], kind) for term in _terms(statement.sides))
+    return {offset for offset in found if offset is not None}
 
 
 def _terms(sides: tuple[Node, ...]) -> list[Node]:

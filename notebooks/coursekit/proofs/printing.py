@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping
 from html import escape
 from typing import Any
 
+from coursekit.proofs.atoms import ONE, Form
 from coursekit.proofs.coefficients import Coefficient
-from coursekit.proofs.forms import ONE, Form
 from coursekit.proofs.syntax import Node, ungrouped
 
 Symbols = Mapping[str, str]  # how names are typeset

@@ -43,6 +43,7 @@ class Statement:
     error: str = ""  # why it cannot be read
 
 
+COMMENT_SIGNS = ("#", "//", "%")
 BULLET = re.compile(
     r"^(?:[*•>] |- (?=[a-z]{4,}\b[^(\[_])|(?:\d+[.):]|\(\d+\)|\(?[a-c]\)) (?![-+*/]))"
 )
@@ -50,7 +51,7 @@ OPENING = r"\W*(?:(?:the|our|first|now|next|check|for|then|in|part \w|step \d|pr
 BASE = re.compile(OPENING + r"(?:induction )?(?:base ?(?:case|step)?s?|basis|initial case)\b")
 STEP = re.compile(OPENING + r"(?:induct\w+[ _-]?(?:step|case)|step|induction(?= ?[:(]|\W*$))\b")
 CASE = re.compile(
-    r"\W*(?:(?:case|for|when|at|let|if|with|is|now|next|take|check|and|\d\b)\W+)*"
+    r"\W*(?:(?:step \d|case|for|when|at|let|if|with|is|now|next|take|check|and|\d\b)\W+)*"
     r"[tnk] ?= ?(\d{1,6})\b(?! ?[*/^=]| ?[-+] ?\d|\.[.\d])[ )\]:,.-]*"
 )
 ARROW = re.compile(r"\b([a-z])( ?- ?1)?\)? ?(?:=>|\bto\b) ?\(?\1(?(2)\b| ?\+ ?1)\)?")
@@ -61,12 +62,21 @@ CONCLUDING = re.compile(r"\b(?:so|thus|hence|therefore|shown|proved|proves|holds
 SEPARATOR = re.compile(r"<?=>|[;,]|\. |\b(?:and|so|hence|thus|therefore|while|then|but)\b")
 EQUALS = re.compile(r"(?<!<)=(?!>)")
 LABEL = re.compile(r" *\(?(\w+|\*+)\)? ?: *")
-PROSE_WORDS = 5
+WORDS_ALONE, WORDS_BESIDE_MATHS = 3, 5  # from this many on, a line is prose
 
 
 def read(text: str, theory: Theory) -> list[Statement]:
     """The statements of a proof, in order."""
-    return [s for number, source in _lines(text, theory) for s in _line(number, source, theory)]
+    statements: list[Statement] = []
+    for number, source in _lines(text, theory):
+        for statement in _line(number, source, theory):
+            above = statements[-1] if statements else statement
+            if above.kind is Kind.REMARK and statement.sides and not statement.reasons.rules:
+                statement = replace(statement, reasons=statement.reasons | above.reasons)
+            statements.append(statement)
+            if len(statements) > limits.MAX_LINES:
+                raise Refused(f"A proof may have at most {limits.MAX_LINES} statements.")
+    return statements
 
 
 def _lines(text: str, theory: Theory) -> list[tuple[int, str]]:
@@ -79,7 +89,7 @@ def _lines(text: str, theory: Theory) -> list[tuple[int, str]]:
     joined: list[tuple[int, str]] = []
     for number, line in enumerate(lines, 1):
         line = " ".join(line.split())
-        if not line or line.startswith(("#", "//", "%")):
+        if not line or line.startswith(COMMENT_SIGNS):
             continue
         if joined and _continues(joined[-1][1], line, theory):
             joined[-1] = joined[-1][0], f"{_split_comment(joined[-1][1])[0]} {line}"
@@ -116,8 +126,11 @@ def _line(number: int, source: str, theory: Theory) -> Iterator[Statement]:
     heading, text = _heading(blank, BULLET.sub("", text), theory)
     if heading:
         yield heading
+    commented = read_reasons([tidy(comment[: limits.MAX_LINE_LENGTH])] * bool(comment), theory)
     for piece in _pieces(text):
-        statement = _statement(blank, piece, tidy(comment[: limits.MAX_LINE_LENGTH]), theory)
+        statement = _statement(blank, piece, theory)
+        if not statement.reasons.rules:
+            statement = replace(statement, reasons=statement.reasons | commented)
         if not heading or statement.kind is not Kind.REMARK or statement.prose:
             yield statement
 
@@ -126,9 +139,7 @@ def _heading(blank: Statement, text: str, theory: Theory) -> tuple[Statement | N
     """The heading with which the text starts, if any, and the rest of the text."""
     base = BASE.match(text)
     rest = text[base.end() :] if base else text
-    case = CASE.match(rest) or CASE.match(
-        rest, len(re.split(r"[:.]", rest)[0]) * rest.startswith("step")
-    )
+    case = CASE.match(rest)
     if base or case:
         heading = replace(blank, kind=Kind.BASE, value=int(case[1]) if case else None)
         return heading, rest[case.end() :] if case else rest
@@ -150,37 +161,36 @@ def _pieces(text: str) -> Iterator[str]:
     yield text[start:]
 
 
-def _statement(blank: Statement, text: str, comment: str, theory: Theory) -> Statement:
+def _statement(blank: Statement, text: str, theory: Theory) -> Statement:
     words = vocabulary(theory)
     bare, bracketed = take_bracketed(text, theory)
     lead, maths, tail = _around_the_maths(bare, theory)
-    prose = len(words.english(f"{lead} {tail}")) >= PROSE_WORDS
     kind = _kind(lead, maths)
     said = [*bracketed, tail] + ([] if kind in (Kind.ASSUME, Kind.WANT) else [lead])
-    reasons = read_reasons(said, theory)
-    if comment and not reasons.rules:
-        reasons = read_reasons([*said, comment], theory)
-    remark = replace(blank, reasons=reasons, prose=prose)
-    settings = [f"{p.name}={p.allowed}" for p in theory.parameters]
-    if not maths or re.fullmatch(
-        "|".join([*settings, r"[a-z]=[a-z]([-+]1)?"]), maths.replace(" ", "")
-    ):
+    english = [word[0] for word in words.english(f"{lead} {tail}")]
+    prose = len(english) >= (WORDS_BESIDE_MATHS if maths else WORDS_ALONE)
+    prose = prose or not "".join(english).isascii()
+    remark = replace(blank, reasons=read_reasons(said, theory), prose=prose)
+    if not maths or _is_a_setting(maths, theory):
         return remark
     try:
         sides = tuple(parse(side, theory) for side in _sides(maths))
         letter = _letter(sides)
     except Unreadable as error:
-        if prose or (not EQUALS.search(maths) and not words.mentions_a_term(maths)):
-            return remark
-        return replace(remark, kind=kind, error=str(error))
-    if (
-        len(sides) == 1
-        and kind is not Kind.LINK
-        and (words.english(lead) or sides[0][0] in ("number", "letter"))
-    ):
+        meant_as_maths = EQUALS.search(maths) or words.mentions_a_term(maths)
+        return (
+            replace(remark, kind=kind, error=str(error)) if meant_as_maths and not prose else remark
+        )
+    if len(sides) == 1 and kind is not Kind.LINK and sides[0][0] in ("number", "letter"):
         return remark
     label = LABEL.fullmatch(lemma_name(lead))
     return replace(remark, kind=kind, sides=sides, letter=letter, label=label[1] if label else "")
+
+
+def _is_a_setting(maths: str, theory: Theory) -> bool:
+    """As in `let eta = 1`, or `now for t = k+1`."""
+    settings = [f"{p.name}={p.allowed}" for p in theory.parameters]
+    return bool(re.fullmatch("|".join([*settings, r"[a-z]=[a-z]([-+]1)?"]), maths.replace(" ", "")))
 
 
 def _around_the_maths(text: str, theory: Theory) -> tuple[str, str, str]:
@@ -224,6 +234,6 @@ def _letter(sides: tuple[Node, ...]) -> str:
     free = sorted(set().union(*map(letters, sides)))
     if len(free) > 1:
         raise Unreadable(
-            f"This uses both `{free[0]}` and `{free[1]}`. Outside a sum, use one letter for the step."
+            f"This uses both `{free[0]}` and `{free[1]}`. Outside a sum, use one letter."
         )
     return free[0] if free else ""

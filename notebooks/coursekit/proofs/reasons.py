@@ -24,6 +24,10 @@ class Reasons:
     words: frozenset[str] = frozenset()  # among them, any names of lemmas
     earlier: bool = False  # it points to a line above
 
+    def __or__(self, other: "Reasons") -> "Reasons":
+        earlier = self.earlier or other.earlier
+        return Reasons(self.rules | other.rules, self.words | other.words, earlier)
+
 
 def take_bracketed(text: str, theory: Theory) -> tuple[str, list[str]]:
     """The text without its bracketed reasons, and those reasons."""
@@ -50,7 +54,8 @@ def _is_reason(before: str, group: str, after: str, theory: Theory) -> bool:
     if re.search(r"(?:^|=) ?$", before) or not re.match(r" *(?:$|[=.,;\[(]|[a-z]{2,} )", after):
         return False
     if group[0] == "[":
-        return bool(NUMBERS_ONLY.fullmatch(inside) or ONE_NAME.fullmatch(inside))
+        names = ONE_NAME.fullmatch(inside) and not words.mentions_a_term(inside)
+        return bool(NUMBERS_ONLY.fullmatch(inside) or (names and inside not in ("t", "eta")))
     return before.endswith(" ") and bool(NUMBERS_ONLY.fullmatch(inside))
 
 
@@ -63,7 +68,7 @@ def lemma_name(text: str) -> str:
 def read_reasons(texts: list[str], theory: Theory) -> Reasons:
     """The rules and lemmas that these pieces of a line cite."""
     text = lemma_name(", ".join(texts))
-    clauses = re.split(r"[,;]|\b(?:and|then)\b", EARLIER.sub(" ", text))
+    clauses = set(re.split(r"[,;]|\b(?:and|then)\b", EARLIER.sub(" ", text))) - {"", " "}
     rules = frozenset(name for clause in clauses for name in _cited(clause, theory))
     return Reasons(rules, frozenset(re.findall(r"\w+|\*+", text)), bool(EARLIER.search(text)))
 

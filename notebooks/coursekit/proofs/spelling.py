@@ -44,10 +44,11 @@ REWRITES = [
         (rf"(theta)({INDEX}?)[_ -]?bar(?![a-z])", r"\1bar\2"),
         (r"<[=-]+>|\biff\b", "<=>"),
         (r"=+>|-+>|\bimplies\b", "=>"),
+        (r"[!/~]=", "≠"),
         (r"<=(?!>)", "≤"),
         (r"(?<!=)>=", "≥"),
         (r"[:=]?=|\bequals\b", "="),
-        (r"(\w+) ?≤ ?([a-z]'?) ?≤", r"\2=\1.."),
+        (r"\b(\w+) ?≤ ?([a-z]'?) ?≤", r"\2=\1.."),
         (r"\.( ?\.)+", ".."),
         (r"\bi\. ?h\b\.?", "ih"),
         (r"\b([lr])\.h\.s\b\.?", r"\1hs"),
@@ -100,7 +101,7 @@ class Vocabulary:
         factor = _any_of([*parameters, "t", "n"])
         self._run_together = re.compile(f"({factor})?({factor})?(?:({self.sequence})([tnk])?)?")
         compounds = [name for name in self.tokens if not name.isalpha()]
-        self._word = re.compile(_any_of(compounds) + "|[a-z]+" if compounds else "[a-z]+")
+        self._word = re.compile("|".join([*map(re.escape, compounds), r"[^\W\d_]+"]))
 
     def _spell(self, word: str) -> str | None:
         if word in self.tokens or len(word) == 1:

@@ -1,17 +1,27 @@
-"""Judges one equality: from which line it goes on, by which rules, and what is wrong if none do."""
+"""Judges one equality: which line it goes on from, by which rules, and what is wrong if none do."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
+from coursekit.proofs.atoms import Form
 from coursekit.proofs.chains import Chains
 from coursekit.proofs.counterexample import counterexample
-from coursekit.proofs.elimination import Fact
-from coursekit.proofs.forms import Form
+from coursekit.proofs.elimination import Fact, Multipliers
 from coursekit.proofs.grounds import ABOVE, MAX_RULES, Derivation, Grounds
 from coursekit.proofs.marks import Part, Status, Step
 from coursekit.proofs.reasons import HYPOTHESIS, Reasons
 from coursekit.proofs.syntax import Node
 from coursekit.proofs.threads import GOAL, Thread
+
+Search = Callable[[Form, Sequence[Fact]], Derivation | None]
+Sides = tuple[Node, Node]
+
+BACK_ON_TRACK = "This is right again, so the slip above counts once."
+FROM_A_FAULT = "This follows, but from a line that is at fault."
+ITS_OWN_REASON = "This is the very thing to be shown here, so it cannot be its own reason."
+NOT_A_REWRITING = f"This is true, but not the line above rewritten by {MAX_RULES} rules or fewer."
+OUT_OF_REACH = "This seems true, but the checker cannot get it from the rules."
 
 
 @dataclass(frozen=True)
@@ -27,10 +37,9 @@ class Outcome:
 
 @dataclass(frozen=True)
 class Reading:
-    """One way to take a line: `target` is to follow, with `free` for nothing, to give `thread`."""
+    """One way to take a line: `start` goes on to its right side, with `free` for nothing."""
 
-    thread: Thread
-    target: Form
+    start: Thread
     free: Sequence[Fact] = ()
 
 
@@ -49,180 +58,150 @@ class Judge:
 
     def link(self, thread: Thread, right: Form, node: Node, reasons: Reasons) -> Outcome:
         """`= right`, as the next line of a chain."""
-        readings = [self._onward(start, right, node) for start in (thread, *thread.before)]
-        outcome = self._first(readings[:1], reasons, (thread.node, node))
-        if outcome:
-            return outcome
-        for reading in readings[1:]:
-            if found := self.grounds.infer(reading.target):
-                message = "This is back on track, so the slip above counts once."
-                return Outcome(self._advance(reading, found), Status.HOLDS, message, found.names)
-        status, message = self._fault(readings[0].target, (), (thread.node, node), reasons)
-        if any(self.grounds.rules_needed(reading.target) is not None for reading in readings[1:]):
-            status, message = Status.CARRIED, "This does not follow from the slip above."
-        before = [replace(thread, before=())]
-        if status is Status.FALSE and (miss := self.grounds.near_miss(readings[0].target, reasons)):
-            residue, used = miss
-            support = self.numbers.combine(
-                thread.support, self.numbers.one, self.solver.support(used)
-            )
-            mended = self.numbers.combine(right, self.numbers.one, residue)
-            before.append(
-                replace(thread, last=mended, support=support, slips=thread.slips + 1, before=())
-            )
-        after = replace(readings[0].thread, slips=thread.slips + 1, before=tuple(before))
-        return Outcome(after, status, message)
+        sides = thread.node, node
+        for status, search in self._searches(reasons):
+            if outcome := self._follow([Reading(thread)], right, sides, status, search):
+                return outcome
+        return self._recover(thread, right, sides) or self._slip(thread, right, sides, reasons)
 
     def equation(
         self, new: Thread, left: Node, reasons: Reasons, earlier: Sequence[Thread], follows: bool
     ) -> Outcome:
-        """`A = B` on a line of its own. With `follows`, it says that it comes from the line above."""
-        target, nodes = self.fact(new).form, (left, new.node)
-        readings = [Reading(new, target)]
-        above = earlier[-1] if earlier else None
-        if same := [t for t in earlier if t.head == new.head and not t.wanted]:
-            readings += [self._onward(t, new.last, new.node) for t in (same[-1], *same[-1].before)]
-        if (
-            above
-            and not above.wanted
-            and (
-                follows or {n for n, _ in above.support} != {HYPOTHESIS} or len(reasons.rules) == 1
-            )
-        ):
-            readings += [Reading(new, target, [self.fact(t)]) for t in (above, *above.before)]
-        outcome = self._first(readings, reasons, nodes, infer=False)
+        """`A = B` on a line of its own. With `follows` it says it comes from the line above."""
+        target, sides = self.fact(new).form, (left, new.node)
+        alone = replace(new, last=new.head, node=left)
+        same = [thread for thread in earlier if thread.head == new.head and not thread.wanted][-1:]
+        above = earlier[-1] if earlier else alone
+        readings = [Reading(alone), *(Reading(t) for s in same for t in (s, *s.before))]
+        only_assumed = {name for name, _ in above.support} == {HYPOTHESIS}
+        if not above.wanted and (follows or not only_assumed or len(reasons.rules) == 1):
+            readings += [Reading(alone, [self.fact(t)]) for t in (above, *above.before)]
+
+        cited, inferred = self._searches(reasons)
+        outcome = self._follow(readings, new.last, sides, *cited, whole=True)
         if not outcome and (known := self.chains.prove(target)):
-            outcome = self._first([Reading(new, target, [known])], Reasons(), nodes)
-        if not outcome and above and above.wanted:
-            backward = self.backward(new, left, reasons, above)
-            outcome = backward if backward.status is Status.HOLDS else None
-        outcome = outcome or self._first(readings, reasons, nodes)
-        if outcome:
-            return replace(
-                outcome, thread=replace(outcome.thread, label=new.label or outcome.thread.label)
-            )
-        if above and above.wanted and not self.algebra.ratio(target, self.goal):
+            outcome = self._follow([Reading(alone, [known])], new.last, sides, *cited)
+        if not outcome and above.wanted:
+            outcome = self._equivalent(new, above, *cited)
+        if outcome := outcome or self._follow(readings, new.last, sides, *inferred, whole=True):
+            label = new.label or outcome.thread.label
+            return replace(outcome, thread=replace(outcome.thread, label=label))
+
+        if scale := self.algebra.ratio(target, self.goal):  # from here on, it is what is wanted
+            fault = self._fault(target, [self.fact(above)] * follows, sides, reasons)
+            return Outcome(replace(new, support={GOAL: scale}), *fault)
+        if above.wanted:
             return self.backward(new, left, reasons, above)
-        free = [self.fact(above)] if above and follows else []
-        status, message = self._fault(target, free, nodes, reasons)
-        if scale := self.algebra.ratio(target, self.goal):
-            return Outcome(replace(new, support={GOAL: scale}), status, message)
-        if above and follows:
-            new = replace(new, support=above.support, slips=above.slips, before=(above,))
-        return Outcome(replace(new, slips=new.slips + 1), status, message)
+        if follows:
+            fault = self._fault(target, [self.fact(above)], sides, reasons)
+            return Outcome(self._astray(new, above), *fault)
+        return self._slip(next((t for t in same if not t.slips), alone), new.last, sides, reasons)
 
     def backward(self, new: Thread, left: Node, reasons: Reasons, wanted: Thread) -> Outcome:
         """`<=> A = B`: what was wanted comes down to this."""
-        target, cited = self.fact(new).form, self.grounds.cited(reasons)
         for start in (wanted, *wanted.before):
-            old = self.fact(start)
-            for status, search in (
-                (Status.HOLDS, lambda form, free: self.grounds.derive(form, cited, free)),
-                (Status.REASON, self.grounds.infer),
-            ):
-                found = search(target, [old])
-                if found is None:
-                    continue
-                closing = (
-                    None if status is Status.REASON and old in found.used else search(old.form, [])
-                )
-                if closing:  # what was wanted follows outright, and so then does this line
-                    used = self.numbers.combine(
-                        {old: self.numbers.one}, self.numbers.minus_one, closing.used
-                    )
-                    found, new = Derivation(used, closing.names), replace(new, head=new.last)
-                elif not self.algebra.is_unit(found.used.get(old, 0)):
-                    continue
-                thread = self._advance(Reading(new, target), found)
-                return Outcome(
-                    replace(thread, slips=start.slips), status, _cite(found, status), found.names
-                )
-        old = self.fact(wanted)
-        status, message = self._fault(target, [old], (left, new.node), reasons)
-        if status is Status.LEAP:
-            message = "This is true, but it is not the line above rewritten by at most two rules."
-        after = replace(new, support=wanted.support, slips=wanted.slips + 1, before=(wanted,))
-        return Outcome(after, status, message)
+            for status, search in self._searches(reasons):
+                if outcome := self._equivalent(new, start, status, search):
+                    return outcome
+        status, message = self._fault(self.fact(new).form, [], (left, new.node), reasons)
+        message = NOT_A_REWRITING if status is Status.LEAP else message
+        return Outcome(self._astray(new, wanted), status, message)
 
-    def _onward(self, thread: Thread, right: Form, node: Node) -> Reading:
-        after = replace(thread, last=right, node=node, before=())
-        return Reading(after, self.algebra.minus(thread.last, right))
+    def _searches(self, reasons: Reasons) -> list[tuple[Status, Search]]:
+        """A step holds by what it cites. If it holds by something else, its reason is at fault."""
+        cited = partial(self.grounds.derive, self.grounds.cited(reasons))
+        return [(Status.HOLDS, cited), (Status.REASON, self.grounds.infer)]
 
-    def _advance(self, reading: Reading, found: Derivation) -> Thread:
-        thread, step = reading.thread, self.solver.support(found.used)
-        unsound = any(not fact.sound and GOAL not in fact.support for fact in found.used)
-        support = self.numbers.combine(thread.support, self.numbers.one, step)
-        return replace(thread, support=support, slips=max(thread.slips, unsound))
-
-    def _first(
+    def _follow(
         self,
-        readings: list[Reading],
-        reasons: Reasons,
-        nodes: tuple[Node, Node],
-        infer: bool = True,
+        readings: Sequence[Reading],
+        right: Form,
+        sides: Sides,
+        status: Status,
+        search: Search,
+        whole: bool = False,
     ) -> Outcome | None:
-        """The first reading that follows from what is cited, or failing that from anything."""
-        cited = self.grounds.cited(reasons)
-        for status in (Status.HOLDS, Status.REASON)[: 1 + infer]:
-            for reading in readings:
-                if status is Status.HOLDS:
-                    found = self.grounds.derive(reading.target, cited, reading.free)
-                else:
-                    found = self.grounds.infer(reading.target, reading.free)
-                if found:
-                    return self._accept(reading, found, status, nodes, reading is readings[0])
+        """The first reading that holds. A `whole` line restates the head of its chain."""
+        for reading in readings:
+            target = self.algebra.minus(reading.start.last, right)
+            if found := search(target, reading.free):
+                thread = self._advance(reading.start, right, sides[1], found.used)
+                if not all(fact.sound for fact in found.used) or (whole and thread.slips):
+                    return Outcome(thread, Status.CARRIED, FROM_A_FAULT)
+                support = self.solver.support(found.used)
+                self.chains.join(reading.start.last, right, support)
+                step = Step(*sides, thread.support if whole else support)
+                return Outcome(thread, status, "", found.names or (ABOVE,) * bool(found.used), step)
         return None
 
-    def _accept(
-        self,
-        reading: Reading,
-        found: Derivation,
-        status: Status,
-        nodes: tuple[Node, Node],
-        own: bool,
-    ) -> Outcome:
-        thread, support = self._advance(reading, found), self.solver.support(found.used)
-        if not all(fact.sound for fact in found.used):
-            return Outcome(
-                thread, Status.CARRIED, "This follows, but from a line that is at fault."
-            )
-        start = self.numbers.combine(thread.last, self.numbers.one, reading.target)
-        self.chains.join(start, thread.last, support)
-        if (
-            not own and start != thread.head
-        ):  # `A = C` after `A = B`: the whole chain vouches for it
-            if thread.slips:
-                return Outcome(
-                    thread, Status.CARRIED, "This follows, but from a line that is at fault."
-                )
-            support = thread.support
-        names = found.names or (ABOVE,) * bool(found.used)
-        return Outcome(thread, status, _cite(found, status), names, Step(*nodes, support))
+    def _advance(self, thread: Thread, right: Form, node: Node, used: Multipliers) -> Thread:
+        """The thread one accepted step on. What it would be without a slip moves along with it."""
+        n, change = self.numbers, self.algebra.minus(right, thread.last)
+        return replace(
+            thread,
+            last=right,
+            node=node,
+            support=n.combine(thread.support, n.one, self.solver.support(used)),
+            slips=max(thread.slips, any(not f.sound and GOAL not in f.support for f in used)),
+            before=tuple(
+                self._advance(other, n.combine(other.last, n.one, change), node, used)
+                for other in thread.before
+                if other.head == thread.head
+            ),
+        )
+
+    def _equivalent(
+        self, new: Thread, wanted: Thread, status: Status, search: Search
+    ) -> Outcome | None:
+        """`new` in place of `wanted`, if each gives the other."""
+        n, old = self.numbers, self.fact(wanted)
+        found = search(self.fact(new).form, [old])
+        if found is None:
+            return None
+        reversible = self.algebra.is_unit(found.used.get(old, 0))
+        outright = search(old.form, []) if status is Status.HOLDS or not reversible else None
+        if outright:  # nothing is left to show
+            used = n.combine({old: n.one}, n.minus_one, outright.used)
+            found, new = Derivation(used, outright.names), replace(new, head=new.last)
+        elif not reversible:
+            return None
+        thread = self._advance(replace(new, slips=wanted.slips), new.last, new.node, found.used)
+        if thread.slips > wanted.slips:
+            return Outcome(thread, Status.CARRIED, FROM_A_FAULT)
+        return Outcome(thread, status, "", found.names)
+
+    def _recover(self, thread: Thread, right: Form, sides: Sides) -> Outcome | None:
+        """A line that is wrong only in that it leaves an earlier slip behind."""
+        readings = [Reading(other) for other in thread.before if other.head == thread.head]
+        outcome = self._follow(readings, right, sides, Status.HOLDS, self.grounds.infer)
+        return outcome and replace(outcome, message=BACK_ON_TRACK, step=None)
+
+    def _slip(self, thread: Thread, right: Form, sides: Sides, reasons: Reasons) -> Outcome:
+        """The fault in a link. The next line may go on from this one, or as if it were right."""
+        target = self.algebra.minus(thread.last, right)
+        status, message = self._fault(target, [], sides, reasons)
+        before = [replace(thread, before=())]
+        slipped = replace(thread, last=right, node=sides[1], slips=thread.slips + 1)
+        if status is Status.FALSE and (miss := self.grounds.near_miss(target, reasons)):
+            residue, used = miss
+            mended = self.numbers.combine(right, self.numbers.one, residue)
+            before.append(self._advance(replace(slipped, before=()), mended, sides[1], used))
+        return Outcome(replace(slipped, before=tuple(before)), status, message)
+
+    def _astray(self, new: Thread, above: Thread) -> Thread:
+        """An equation that does not follow from the one above it."""
+        before = (replace(above, before=()),)
+        return replace(new, support=above.support, slips=above.slips + 1, before=before)
 
     def _fault(
-        self, target: Form, free: Sequence[Fact], nodes: tuple[Node, Node], reasons: Reasons
+        self, target: Form, free: Sequence[Fact], sides: Sides, reasons: Reasons
     ) -> tuple[Status, str]:
-        if (
-            HYPOTHESIS in reasons.rules
-            and len(reasons.rules) == 1
-            and self.algebra.ratio(target, self.goal)
-        ):
-            return (
-                Status.CIRCULAR,
-                "This is the very thing to be shown here, so it cannot be its own reason.",
-            )
+        if reasons.rules == {HYPOTHESIS} and self.algebra.ratio(target, self.goal):
+            return Status.CIRCULAR, ITS_OWN_REASON
         needed = self.grounds.rules_needed(target, [fact for fact in free if fact.sound])
         if needed is not None:
-            return Status.LEAP, (
-                f"This is true, but needs {needed} rules at once, and a line may use {MAX_RULES}. "
-                "Put in the lines between."
-            )
-        if example := counterexample(*nodes, self.part, self.solver):
+            limit = f"a line may use {MAX_RULES}. Put in the lines between"
+            return Status.LEAP, f"This is true, but needs {needed} rules at once, and {limit}."
+        if example := counterexample(*sides, self.part, self.solver):
             return Status.FALSE, f"This is false. {example}"
-        return Status.BEYOND, "This seems true, but the checker cannot get it from the rules."
-
-
-def _cite(found: Derivation, status: Status) -> str:
-    if status is Status.HOLDS:
-        return ""
-    return f"This follows, but its reason should be `[{', '.join(found.names)}]`."
+        return Status.BEYOND, OUT_OF_REACH

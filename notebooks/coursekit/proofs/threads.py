@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass, field
 
+from coursekit.proofs.atoms import Form, Index
 from coursekit.proofs.coefficients import Coefficient
 from coursekit.proofs.elimination import Support
-from coursekit.proofs.forms import Algebra, Form, Index
+from coursekit.proofs.forms import Algebra
 from coursekit.proofs.syntax import Node
 
 GOAL = ("goal", Index("", 0))  # stands in the support of an equation that is only wanted

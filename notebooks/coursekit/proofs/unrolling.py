@@ -4,10 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 
+from coursekit.proofs.atoms import ONE, Index, T
 from coursekit.proofs.coefficients import Coefficients
 from coursekit.proofs.counterexample import as_number, value_at
 from coursekit.proofs.elimination import Solver
-from coursekit.proofs.forms import ONE, Algebra, Index, T
+from coursekit.proofs.forms import Algebra
 from coursekit.proofs.limits import LineError, Refused
 from coursekit.proofs.marks import MarkedProof, Part, Status
 from coursekit.proofs.printing import combination, form_node
