@@ -29,7 +29,6 @@ from coursekit.treebank import Tagged
 EPOCHS = 10
 SHORT = ["The", "old", "dog", "bit", "the", "postman", "."]
 LOWER_LABELS = [b"lower[%d]=" % offset for offset in (0, 1, 2, -2, -1)]
-SHAPE_LABELS = [b"shape[%d]=" % offset for offset in (0, 1, -1)]
 
 Sentences = Sequence[Sequence[str]]
 Predict = Callable[[Sentences], list[list[str]]]
@@ -76,11 +75,16 @@ def crfsuite() -> Fit:
 
 
 class Parts(NamedTuple):
-    """What a word adds to its own features and its neighbours'. Lists are indexed by offset."""
+    """What a word adds to its own features and its neighbours'. `lower` is indexed by offset."""
 
     own: list[bytes]
     lower: list[bytes]
-    shape: list[bytes]
+    lower_and: bytes
+    and_lower: bytes
+    shape_and: bytes
+    and_shape: bytes
+    shape_before: bytes
+    shape_after: bytes
     suffix_before: bytes
     suffix_after: bytes
 
@@ -100,7 +104,12 @@ class FeatureCache(dict):
         self[word] = parts = Parts(
             own=[b"bias", *map(bytes.__add__, self.labels, values)],
             lower=[label + lower for label in LOWER_LABELS],
-            shape=[label + shape for label in SHAPE_LABELS],
+            lower_and=b"lower[0]=" + lower + b" ",
+            and_lower=b" lower[0]=" + lower,
+            shape_and=b"shape[0]=" + shape + b" ",
+            and_shape=b" shape[0]=" + shape,
+            shape_before=b"shape[-1]=" + shape,
+            shape_after=b"shape[1]=" + shape,
             suffix_before=b"suffix2[-1]=" + suffix2,
             suffix_after=b"suffix2[1]=" + suffix2,
         )
@@ -118,11 +127,11 @@ class FeatureCache(dict):
                 d.lower[2],
                 b.suffix_before,
                 c.suffix_after,
-                b" ".join((b.lower[-1], w.lower[0])),
-                b" ".join((w.lower[0], c.lower[1])),
-                b" ".join((b.shape[-1], w.shape[0])),
-                b" ".join((w.shape[0], c.shape[1])),
-                b" ".join((w.lower[0], c.shape[1])),
+                b.lower[-1] + w.and_lower,
+                w.lower_and + c.lower[1],
+                b.shape_before + w.and_shape,
+                w.shape_and + c.shape_after,
+                w.lower_and + c.shape_after,
             ]
             for a, b, w, c, d in zip(row, row[1:], row[2:], row[3:], row[4:], strict=False)
         ]
