@@ -19,7 +19,7 @@ MAX_DRAWS = 5000
 
 def _trace_from(xs: Any, ys: Any, *start: Any, **named: Any) -> list:
     """`perceptron_trace`, with the optional starting weights that students add to reuse it."""
-    w = next((w for w in (*start, *named.values()) if isinstance(w, Sized)), None)
+    w: Any = next((w for w in (*start, *named.values()) if isinstance(w, Sized)), None)
     if w is None:
         return perceptron_lib.perceptron_trace(xs, ys)
     return perceptron_lib.perceptron_trace([w, *xs], [1, *ys])[1:]  # a first step that adds w
@@ -53,6 +53,13 @@ class DecodingCase(Case):
         return None
 
 
+class TrainingCase(Case):
+    """A case whose answer is built up step by step."""
+
+    def history(self) -> list[dict]:
+        return plain(perceptron_lib.weight_history(**as_task(self.inputs)))
+
+
 def answer(name: str, program: Callable[..., Any], inputs: Inputs) -> Any:
     """What one of our own programs for the exercise `name` returns, as plain data."""
     arguments = as_task(inputs) if EXERCISES[name].arguments is as_task else inputs
@@ -62,7 +69,8 @@ def answer(name: str, program: Callable[..., Any], inputs: Inputs) -> Any:
 def solved(name: str, inputs: Inputs) -> Case:
     """The case of these inputs, answered by the reference."""
     reference = updated if name == "sparse_update" else getattr(perceptron_lib, name)
-    return (DecodingCase if name == "viterbi" else Case)(inputs, answer(name, reference, inputs))
+    kind = DecodingCase if name == "viterbi" else TrainingCase if "examples" in inputs else Case
+    return kind(inputs, answer(name, reference, inputs))
 
 
 @cache

@@ -42,7 +42,7 @@ class WordTagging:
 
     def features(self, x: list[str], y: list[str]) -> Tally:
         """The count of each tag, and the values of the words that have it."""
-        f = Tally.__new__(Tally)  # Counter's own constructor would use up the student's budget
+        f: Any = Tally.__new__(Tally)  # Counter's own constructor would use up the student's budget
         for word, tag in zip(x, y, strict=True):
             f["emit", tag, word] = f.get(("emit", tag, word), 0) + self.values.get(word, 1)
             f["tag", tag] = f.get(("tag", tag), 0) + 1

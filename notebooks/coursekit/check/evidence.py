@@ -12,6 +12,7 @@ from coursekit.check.values import same, written
 
 MAX_CHARACTERS = 700
 MAX_ROWS = 16
+MAX_STEPS = 6
 ABSENT = object()
 
 
@@ -85,22 +86,23 @@ def _mismatch(exercise: Exercise, got: Any, expected: Any) -> str:
 
 def _comparison(exercise: Exercise, case: Case, got: Any, expected: Any) -> Table | None:
     """Both answers side by side, if they have parts that line up."""
-    rows: list[tuple[str, Any, Any]]
+    rows: list[tuple[Any, ...]]
     if isinstance(got, dict) and isinstance(expected, dict):
         keys = [k for k in {**expected, **got} if got.get(k, 0) != 0 or expected.get(k, 0) != 0]
-        header = ["feature", "yours", "expected"]
-        rows = [(repr(k)[:100], got.get(k, 0.0), expected.get(k, 0.0)) for k in keys]
+        steps = history if 1 < len(history := case.history()) <= MAX_STEPS else []
+        header = ["feature", *(f"theta_{t + 1}" for t in range(len(steps))), "yours", "expected"]
+        rows = [(repr(k)[:100], *(v.get(k, 0.0) for v in (*steps, got, expected))) for k in keys]
     elif isinstance(got, list) and (labels := _row_labels(exercise, case)):
         header = [labels[0], "yours", "a best sequence" if "words" in case.inputs else "expected"]
-        rows = list(zip_longest(labels[1:], got, expected, fillvalue=ABSENT))  # type: ignore[arg-type]
+        rows = list(zip_longest(labels[1:], got, expected, fillvalue=ABSENT))
         rows = [("" if label is ABSENT else label, a, b) for label, a, b in rows]
     else:
         return None
     if len(rows) > MAX_ROWS:
-        rows = [row for row in rows if not same(*row[1:])][:MAX_ROWS]
+        rows = [row for row in rows if not same(*row[-2:])][:MAX_ROWS]
         header[0] += " (some that differ)"
-    flagged = [number for number, (_, a, b) in enumerate(rows) if not same(a, b)]
-    return Table(header, [(label, _short(a), _short(b)) for label, a, b in rows], flagged)
+    flagged = [number for number, row in enumerate(rows) if not same(*row[-2:])]
+    return Table(header, [(label, *map(_short, cells)) for label, *cells in rows], flagged)
 
 
 def _row_labels(exercise: Exercise, case: Case) -> list[str]:

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from coursekit.check.calling import Function
-from coursekit.check.cost import overspent
+from coursekit.check.cost import sparse_cost
 from coursekit.check.diagnosis import PROBED, Match, explained, matches
 from coursekit.check.evidence import failure_item
 from coursekit.check.exercises import Exercise
 from coursekit.check.marking import Key, Trial, try_properties
+from coursekit.check.metering import step_cost
 from coursekit.check.report import Item, Report
 from coursekit.check.symptoms import symptoms
 
@@ -73,4 +74,8 @@ def _cost_problem(
     """Doing nothing is cheap, so cost counts only beside values that are right, or a slip away."""
     if all(trial.failures for trial in trials) and not (matched and matched[0].share_lost):
         return "", "Cost is measured once some of the values are right."
-    return overspent(function, key) or ("", "")
+    try:
+        averages = key.exercise.name == "train_averaged"
+        return step_cost(function) if averages else sparse_cost(function, key)
+    except Exception:  # the student's process died, or sent nonsense
+        return "", "It did not finish on a large weight vector."

@@ -26,6 +26,10 @@ class Case:
         """What else helps to see why `got` is wrong."""
         return ""
 
+    def history(self) -> list[dict]:
+        """The weights after each step of training, where they help."""
+        return []
+
 
 @dataclass(frozen=True)
 class Key:
