@@ -39,7 +39,7 @@ def ours() -> Fit:
     """The Tagger, already compiled."""
     from perceptron_lib.tagger import Tagger
 
-    Tagger().fit([SHORT], [SHORT]).predict([SHORT])
+    Tagger(progress=False).fit([SHORT], [SHORT]).predict([SHORT])
     return lambda sentences, tags: Tagger(EPOCHS, progress=False).fit(sentences, tags).predict
 
 
