@@ -1,7 +1,8 @@
 """`perceptron-kit grade` against stock `nbgrader autograde`, on one generated class.
 
 Both run as commands, from an empty gradebook. Stock nbgrader uses one core and grades a sample of
-the class; its start-up is timed apart, so that it counts once a class, as ours does.
+the class; its start-up is timed apart, so that it counts once a class, as ours does. Much of
+its time goes on cells that only draw, so it is also timed without them.
 """
 
 import argparse
@@ -17,6 +18,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import nbformat
 import psutil
 
 from grader.bundle import ASSIGNMENT, COURSEKIT, PACKAGE
@@ -93,9 +95,9 @@ def scores(course: Course) -> dict[str, dict[str, float | None]]:
         }
 
 
-def stock_sample(course: Course, size: int) -> Course:
+def stock_sample(course: Course, size: int, name: str) -> Course:
     """A copy with nbgrader's default settings, and students from evenly across the class."""
-    stock = copy(course, "stock")
+    stock = copy(course, name)
     (stock.root / CONFIG_FILE).write_text(STOCK_CONFIG)
     folders = sorted((stock.root / "submitted").iterdir())
     for folder in set(folders) - set(folders[:: max(len(folders) // size, 1)][:size]):
@@ -103,28 +105,47 @@ def stock_sample(course: Course, size: int) -> Course:
     return Course(stock.root)
 
 
-def compare(course: Course, size: int, sample: int) -> None:
-    """Time both graders, and require the same scores of them."""
-    stock, wide, narrow = stock_sample(course, sample), copy(course, "wide"), copy(course, "narrow")
+def skip_illustrations(course: Course) -> Course:
+    """Tag the cells that our engine leaves out, so that stock's kernel leaves them out too."""
+    for path in course.root.glob("submitted/*/*/*.ipynb"):
+        notebook = nbformat.read(path, 4)
+        for cell in notebook.cells:
+            if "illustration" in cell.metadata.get("tags", []):
+                cell.metadata.tags.append("skip-execution")
+        nbformat.write(notebook, path)
+    return course
+
+
+def stock_seconds(stock: Course, size: int) -> float:
+    """How long stock nbgrader would take on `size` students, from the sample in `stock`."""
     total = run(stock, f"nbgrader autograde {ASSIGNMENT}").seconds
     start_up = run(stock, f"nbgrader autograde {ASSIGNMENT}").seconds  # it skips everyone
-    theirs = scores(stock)
-    each = (total - start_up) / len(theirs)
-    expected = start_up + each * size
-    print(f"stock nbgrader: {each:.2f} s each on {len(theirs)}, so {expected:.0f} s for {size}")
+    return start_up + (total - start_up) / len(scores(stock)) * size
+
+
+def compare(course: Course, size: int, sample: int) -> None:
+    """Time both graders, and require the same scores of them."""
+    stock = stock_sample(course, sample, "stock")
+    lean = skip_illustrations(stock_sample(course, sample, "lean"))
+    wide, narrow = copy(course, "wide"), copy(course, "narrow")
+    theirs, theirs_lean = stock_seconds(stock, size), stock_seconds(lean, size)
+    print(f"stock nbgrader, {size} submissions (from {len(scores(stock))}): {theirs:.0f} s")
+    print(f"stock nbgrader, skipping illustrations as we do: {theirs_lean:.0f} s")
     for label, ours in ((f"{available_cores()} cores", wide), ("1 core", narrow)):
         seconds = run(ours, "perceptron-kit grade", one_core=ours is narrow).seconds
-        print(f"perceptron-kit, {label}: {seconds:.1f} s, {expected / seconds:.1f} times as fast")
+        ratios = f"{theirs / seconds:.1f} and {theirs_lean / seconds:.1f} times as fast"
+        print(f"perceptron-kit, {label}: {seconds:.1f} s, {ratios}")
+    print(f"nothing changed: {run(narrow, 'perceptron-kit grade').seconds:.2f} s")
     assert len(scores(wide)) == size and scores(wide) == scores(narrow), "two runs disagree"
-    assert theirs.items() <= scores(wide).items(), "our scores differ from stock's"
-    print(f"nothing changed: {run(wide, 'perceptron-kit grade').seconds:.2f} s")
+    for peer in (stock, lean):
+        assert scores(peer).items() <= scores(wide).items(), "our scores differ from stock's"
 
 
 def main() -> None:
     """Run the comparison, or with `--scale` the growth in time and memory."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--students", type=int, default=100)
-    parser.add_argument("--sample", type=int, default=8, help="how many stock nbgrader grades")
+    parser.add_argument("--sample", type=int, default=5, help="how many stock nbgrader grades")
     parser.add_argument("--scale", action="store_true", help="also grade ten times as many")
     options = parser.parse_args()
     compile_environment()

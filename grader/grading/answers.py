@@ -88,22 +88,16 @@ def adopt(cells: list[Cell], blank: Cell, master: Master, was_missing: bool) -> 
 
 
 def _definitions(cells: list[Cell], part: Part, master: Master, near: list[Cell]) -> list[Cell]:
-    """The student's cells that define what `part` asks for."""
+    """The student's cells that give what `part` asks for, on the best evidence that there is."""
     asked = master.asked[part]
-    found = [
-        cell
-        for cell in cells
-        if cell.is_students
-        and defines(cell, asked if cell in near else asked - master.reused, part)
-    ]
-    if not found:
-        found = [cell for cell in near if names(FENCE.sub("", cell.source)).binds & asked]
-        found = [cell for cell in found if _make_code(cell)]
-    return found or [cell for cell in cells if cell.is_students and _binds(cell, part, master)]
-
-
-def _binds(cell: Cell, part: Part, master: Master) -> bool:
-    return bool(cell.names.binds & (master.asked[part] - master.reused))
+    unique = asked - master.reused
+    own = [cell for cell in cells if cell.is_students]
+    return (
+        [cell for cell in near if defines(cell, asked, part)]
+        or [cell for cell in own if defines(cell, unique, part)]
+        or [c for c in near if names(FENCE.sub("", c.source)).binds & asked and _make_code(c)]
+        or [cell for cell in own if cell.names.binds & unique]
+    )
 
 
 def defines(cell: Cell, asked: frozenset[str], part: Part) -> bool:

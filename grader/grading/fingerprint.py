@@ -1,7 +1,7 @@
 """What a grade depends on, hashed, so that only new or changed work is graded again."""
 
 from functools import cache
-from importlib.resources import files
+from importlib.util import find_spec
 from pathlib import Path
 
 from grader.grading.assignment import Assignment
@@ -16,7 +16,9 @@ def kit_digest() -> str:
     """A hash of the kit's own code and data."""
     contents = {}
     for package in PACKAGES:
-        root = Path(str(files(package)))
+        spec = find_spec(package)  # importing it would take longer than hashing it
+        assert spec and spec.origin
+        root = Path(spec.origin).parent
         for path in root.rglob("*"):
             if path.is_file() and "__pycache__" not in path.parts:
                 contents[f"{package}/{path.relative_to(root).as_posix()}"] = path.read_bytes()

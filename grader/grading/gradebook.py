@@ -13,10 +13,11 @@ from nbgrader.api import (
 from sqlalchemy import select
 from sqlalchemy.orm import selectinload
 
-from grader.grading.submission import Graded, GradedNotebook
+from grader.grading.scoring import GradedNotebook
+from grader.grading.submission import Graded
 from grader.records import Record, write_record
 
-CHANGED = "the answer has changed since it was marked; the mark was kept"
+CHANGED = "the answer or its score has changed since it was marked; the mark was kept"
 NO_RESPONSE = "No response."  # nbgrader's own words
 
 
@@ -111,12 +112,15 @@ def _write_scores(
         score, why = graded.scores.get(name, 0.0), graded.review.get(name)
         asked_before = old.review.get(notebook, {}).get(name)
         before = old.answers.get(notebook, {}).get(name)
-        has_changed = before is not None and before != graded.answers.get(name)
+        has_changed = before is not None and (before, grade.auto_score) != (
+            graded.answers.get(name),
+            score,
+        )
         if grade.manual_score is not None:
             is_open = has_changed or (asked_before == CHANGED and grade.needs_manual_grade)
             why = CHANGED if is_open else None
             grade.needs_manual_grade = bool(is_open)
-        elif why and why == asked_before and not has_changed and score == grade.auto_score:
+        elif why and why == asked_before and not has_changed:
             pass  # if a person has resolved it, it stays resolved
         else:
             grade.needs_manual_grade = score is None or why is not None

@@ -3,32 +3,15 @@
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
-from nbformat import NotebookNode
-
 from grader.engine import Runner
-from grader.grading.answers import beside, is_text
-from grader.grading.assignment import Assignment, Part
-from grader.grading.cells import Cell
-from grader.grading.files import CHECKPOINTS, Submission, digest
+from grader.grading.assignment import Assignment
+from grader.grading.files import CHECKPOINTS, Submission
 from grader.grading.finding import Found, find_notebooks, is_notebook
-from grader.grading.repair import Repair
-from grader.result import Result
+from grader.grading.scoring import GradedNotebook, score_notebook
 
 GRADED, REPAIRED, NEEDS_REVIEW, UNREADABLE = "graded", "repaired", "needs review", "unreadable"
 TIMESTAMP = "timestamp.txt"
 OTHER_FORMATS = (".py", ".html", ".pdf", ".zip")  # what students hand in by mistake
-
-
-@dataclass(frozen=True)
-class GradedNotebook:
-    """One notebook with its outputs. The mappings go by grade_id."""
-
-    notebook: NotebookNode
-    scores: dict[str, float | None]  # None where a person marks it
-    results: dict[str, Result]
-    review: dict[str, str]  # why a person should look at an automatic score
-    answers: dict[str, str]  # a digest of the work that each score is for
-    unanswered: set[str]  # answer cells
 
 
 @dataclass(frozen=True)
@@ -46,13 +29,12 @@ def grade_submission(assignment: Assignment, submission: Submission, runner: Run
     found = find_notebooks(assignment, submission)
     notebooks, reasons = {}, []
     for name, one in found.items():
-        notebook, scores, results = one.repair.notebook(), {}, {}
-        notes = ["it was not handed in" if not one.doubts else "it scores 0"]
+        run, notes = None, ["it scores 0" if one.doubts else "it was not handed in"]
         if one.path:
-            run = runner.run(notebook, working_files(assignment, submission, [_home(one.path)]))
-            notebook, scores, results = run.notebook, run.scores, run.results
+            files = working_files(assignment, submission, [_home(one.path)])
+            run = runner.run(one.repair.notebook(), files)
             notes = [*one.repair.reasons(), *run.problems]
-        notebooks[name] = _score(one, notebook, scores, results)
+        notebooks[name] = score_notebook(one.repair, run)
         reasons += [f"{name}: {note}" for note in (*one.doubts, *notes)]
     left_out = _left_out(assignment, submission, found)
     homes = sorted({_home(one.path) for one in found.values() if one.path})
@@ -97,60 +79,3 @@ def _status(found: list[Found], left_out: list[str]) -> str:
     if left_out or any(one.doubts for one in found):
         return NEEDS_REVIEW
     return REPAIRED if any(one.path and one.repair.notes for one in found) else GRADED
-
-
-def _score(
-    found: Found, notebook: NotebookNode, ran: dict[str, float], results: dict[str, Result]
-) -> GradedNotebook:
-    work = found.repair
-    scores: dict[str, float | None] = {}
-    review, answers = {}, {}
-    for part in (part for part in work.master.parts if part.has_points):
-        name = part.grade_id
-        if part.is_test:
-            scores[name] = ran.get(name, 0.0)
-            if why := _doubt(work, part, ran.get(name, 0.0), results.get(name)):
-                review[name] = why
-        else:
-            is_empty = part in work.blank and not _may_be_elsewhere(work, part)
-            scores[name] = 0.0 if is_empty or not found.path else None
-        answers[name] = _digest(work, part)
-    unanswered = {part.grade_id for part in work.blank}
-    return GradedNotebook(notebook, scores, results, review, answers, unanswered)
-
-
-def _may_be_elsewhere(work: Repair, blank: Part) -> bool:
-    """Could an added cell hold the answer, for a person to mark, that is not in its own cell?"""
-    if blank in work.missing:
-        return any(
-            not c.part and c.source.strip() and (blank.is_code or is_text(c)) for c in work.cells
-        )
-    return blank.is_code and bool(_near(work, [blank]))
-
-
-def _doubt(work: Repair, test: Part, score: float, result: Result | None) -> str | None:
-    """Why a person should look at this test's score, if they should."""
-    if result and result.review:
-        return result.review
-    if score >= test.settings["points"]:
-        return None
-    answers = work.master.tested[test]
-    is_unanswered = not result.answered if result else work.blank.issuperset(answers)
-    if is_unanswered and any(map(is_text, _near(work, [*answers, test]))):
-        return "the answer cell holds no answer, but there is text beside it"
-    if test in work.redefined and not work.blank.intersection(answers):
-        return "the answer is defined again in another cell, and the last definition lost points"
-    return None
-
-
-def _near(work: Repair, parts: list[Part]) -> list[Cell]:
-    return [cell for part in parts for cell in beside(work.cells, work.find(part))]
-
-
-def _digest(work: Repair, part: Part) -> str:
-    """A task can be answered anywhere; any other score is for its answers and what is beside."""
-    parts = work.master.tested.get(part, [part])
-    cells = [*map(work.find, parts), *_near(work, parts)]
-    if not part.is_test and not part.is_answer:
-        cells = [cell for cell in work.cells if cell.is_students]
-    return digest([(cell.source.split(), cell.attachments) for cell in cells])

@@ -41,7 +41,7 @@ def summarize(course: Course, assignment: str, graded: dict[str, Record]) -> Ite
         return
     count = Counter(record.status for record in records.values())
     counts = ", ".join(f"{count[status]} {status}" for status in STATUSES if count[status])
-    yield f"{len(graded)} graded now, {len(records) - len(graded)} unchanged. In all: {counts}."
+    yield f"Submissions graded now: {len(graded)}. In all: {counts}."
     if waiting:
         yield f"Answers to mark by hand in the formgrader: {len(waiting)}."
 

@@ -5,11 +5,14 @@ import os
 import shutil
 import subprocess
 import sys
+import warnings
 from copy import deepcopy
 from pathlib import Path
 
 import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+from nbgrader.converters import Autograde
+from sqlalchemy.exc import SAWarning
 
 from grader.bundle import PACKAGE
 from grader.course import CONFIG_FILE, Course
@@ -92,13 +95,18 @@ def source_notebooks():
     }
 
 
-def create(root, notebooks=None, settings=""):
-    """A released course with the kit's configuration and one assignment, `ps`."""
+def create(root, notebooks=None, settings="", like=None):
+    """A released course with the kit's configuration and one assignment, `ps`.
+
+    Starting from the gradebook of a course `like` it saves the seconds that a new one takes.
+    """
     (root / "source/ps").mkdir(parents=True)
     template = (PACKAGE / "templates" / CONFIG_FILE).read_text()
     (root / CONFIG_FILE).write_text(f"{template}\n{settings}\n")
     for name, cells in (notebooks or source_notebooks()).items():
         nbformat.write(new_notebook(cells=cells, metadata=KERNEL), root / f"source/ps/{name}.ipynb")
+    if like:
+        shutil.copy(like.root / "gradebook.db", root)
     generate(Course(root), "ps")
     return Course(root)
 
@@ -190,6 +198,14 @@ def grades(course, student, assignment="ps", attribute="auto_score"):
     with course.gradebook() as gradebook:
         notebooks = gradebook.find_submission(assignment, student).notebooks
         return {grade.name: getattr(grade, attribute) for nb in notebooks for grade in nb.grades}
+
+
+def stock_autograde(course, assignment):
+    """nbgrader's own converter with its default preprocessors, and so an ordinary kernel."""
+    course.coursedir.assignment_id = assignment
+    course.config.Autograde.clear()
+    with warnings.catch_warnings(action="ignore", category=SAWarning):
+        Autograde(course.coursedir, config=course.config).start()
 
 
 def command(program, *arguments):

@@ -18,6 +18,7 @@ from grader.errors import UserError
 from grader.generate import generate
 from grader.grading import batch, fingerprint, grade_class, outdated, pool
 from grader.grading.load import read_limits
+from grader.grading.summary import summarize
 from grader.records import read_records
 from tests.grader.grading import small_course
 from tests.grader.grading.small_course import FULL, WRONG_SQUARE, Work, both, grades, hand_in
@@ -97,8 +98,8 @@ def test_hand_marks_survive_and_one_whose_answer_changed_is_listed(graded):
     hand_in(graded, "a", both(graded, Work(graded).set("square_answer", WRONG_SQUARE)))
     hand_in(graded, "b", both(graded, Work(graded).set("why", "Something else.")))
     grade_class(graded, "ps", jobs=1)
-    said = small_course.run(graded, "perceptron-kit", "grade", "--force", "--jobs=1")
-    assert "why awaits a person: the answer has changed since it was marked" in said
+    said = "\n".join(summarize(graded, "ps", grade_class(graded, "ps", force=True, jobs=1)))
+    assert "why awaits a person: the answer or its score has changed since it was marked" in said
     assert grades(graded, "a")["square"] == 0
     assert [grades(graded, s, attribute="score")["why"] for s in "ab"] == [1.5, 1.5]
     assert [grades(graded, s, attribute="needs_manual_grade")["why"] for s in "ab"] == [False, True]
@@ -158,7 +159,7 @@ def kill_when_started(course, find_pid):
         wait_for_first_grade(course)
         os.kill(find_pid(), signal.SIGKILL)
 
-    killer = threading.Thread(target=kill)
+    killer = threading.Thread(target=kill, daemon=True)
     killer.start()
     return killer
 

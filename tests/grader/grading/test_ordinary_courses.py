@@ -44,8 +44,8 @@ def test_nbgraders_example_course_scores_as_under_stock(tmp_path):
     ours = Course(tmp_path / "ours")
     generate(ours, "ps1")
     stock = small_course.copy(ours, tmp_path / "stock")
-    run(stock, "nbgrader", "autograde", "ps1")
-    run(ours, "perceptron-kit", "grade")
+    small_course.stock_autograde(stock, "ps1")
+    run(ours, "perceptron-kit", "grade", "--jobs=1")
     for student in ("bitdiddle", "hacker"):
         assert everything(ours, student, "ps1") == everything(stock, student, "ps1")
     assert (ours.folder("autograded", "ps1", "hacker") / "jupyter.png").exists()
@@ -74,11 +74,11 @@ def test_headers_autotests_tasks_magics_and_own_folders_score_as_under_stock(tmp
             new_notebook(cells=cells, metadata=small_course.KERNEL), root / f"{name}.ipynb"
         )
     ours = Course(root)
-    run(ours, "nbgrader", "generate_assignment", "ps")
+    generate(ours, "ps")
     hand_in(ours, "right", {"p.ipynb": Work(ours)})
     hand_in(ours, "wrong", {"p.ipynb": Work(ours).set("square_answer", small_course.WRONG_SQUARE)})
     stock, unconfined = (small_course.copy(ours, tmp_path / name) for name in ("stock", "loose"))
-    run(stock, "nbgrader", "autograde", "ps")
+    small_course.stock_autograde(stock, "ps")
     grade_class(ours, "ps", jobs=1)
     grade_class(unconfined, "ps", confine=False, jobs=1)
     assert grades(ours, "right") == {"square": 2, "base": 1, "tidy": None, "foot": 1}

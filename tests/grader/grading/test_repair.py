@@ -132,6 +132,12 @@ def test_the_last_definition_counts(first, last, before, released, master):
         assert ("square" in passed(work, master)) == (last == SQUARE)
 
 
+@pytest.mark.parametrize("edit", [lambda w: w, Work.strip])
+def test_a_later_answers_own_version_of_a_function_is_not_the_answer(edit, released, master):
+    work = Work(released).set("square_answer", WRONG_SQUARE).append("credit_answer", SQUARE)
+    assert passed(edit(work), master) == {"credit"}
+
+
 def test_an_honest_notebook_keeps_its_order_and_needs_no_repair(released, master):
     work = Work(released).add("x = 1", after="setup").add("  print(x)", after="square_answer")
     work.add("square = square(2)").add("for total in []: pass").add("total = 0").add("(")
@@ -142,7 +148,7 @@ def test_an_honest_notebook_keeps_its_order_and_needs_no_repair(released, master
     assert all(ours.source.startswith(theirs.source) for ours, theirs in pairs)
 
 
-def test_a_name_reused_by_each_question_is_tested_where_it_stands(tmp_path):
+def test_a_name_reused_by_each_question_is_tested_where_it_stands(tmp_path, released):
     cells = [
         cell
         for n in (1, 2, 3)
@@ -151,7 +157,7 @@ def test_a_name_reused_by_each_question_is_tested_where_it_stands(tmp_path):
             small_course.check(f"t{n}", 1, f"assert x == {n}"),
         )
     ]
-    course = small_course.create(tmp_path, {"p": cells})
+    course = small_course.create(tmp_path, {"p": cells}, like=released)
     master = load_assignment(course, "ps").notebooks["p"]
     answers = {"a1": "x = 1", "a3": "x = 3"}
     for edit in (lambda w: w, Work.strip, lambda w: w.delete("t1"), lambda w: w.add("x = 2")):

@@ -70,7 +70,7 @@ def test_a_worse_definition_below_the_test_counts_but_a_person_is_asked(released
     assert not grade(released, both(released, better)).notebooks["p"].review
 
 
-def test_a_proof_in_latex_beside_an_unanswered_question_goes_to_a_person(tmp_path, grade):
+def test_a_proof_in_latex_beside_an_unanswered_question_goes_to_a_person(tmp_path, released, grade):
     cells = [
         new_markdown_cell("Prove it."),
         small_course.answer(
@@ -78,7 +78,7 @@ def test_a_proof_in_latex_beside_an_unanswered_question_goes_to_a_person(tmp_pat
         ),
         small_course.check("proof", 1, UNANSWERED, ["judge"]),
     ]
-    course = small_course.create(tmp_path, {"p": cells})
+    course = small_course.create(tmp_path, {"p": cells}, like=released)
     latex = r"$\bar\theta_t = \theta_t - S_t / t$"
 
     def review(work):
@@ -90,3 +90,15 @@ def test_a_proof_in_latex_beside_an_unanswered_question_goes_to_a_person(tmp_pat
     assert not review(Work(course))
     tried = Work(course).set("proof_answer", "proof = 'wrong'")
     assert not review(tried.add(latex, after="proof_answer", new=new_markdown_cell))
+
+
+def test_a_check_that_crashes_sends_the_answer_to_a_person(tmp_path, released, grade):
+    broken = "from grader import hidden\nsquare\nhidden.no_such_check(square, points=1)"
+    cells = [
+        small_course.function("square", "x", "return x * x"),
+        small_course.check("square", 1, broken, ["judge"]),
+    ]
+    course = small_course.create(tmp_path, {"p": cells}, like=released)
+    assert "verdict" in grade(course, {"p.ipynb": Work(course)}).notebooks["p"].review["square"]
+    syntax_error = Work(course).set("square_answer", "def square(")
+    assert not grade(course, {"p.ipynb": syntax_error}).notebooks["p"].review
