@@ -3,6 +3,8 @@
 The command modules import what they need inside the function, so that `--help` is quick.
 """
 
+import atexit
+import gc
 import sys
 from importlib import import_module
 
@@ -10,7 +12,7 @@ import typer
 
 from grader.errors import UserError
 
-COMMANDS = "demo lab verify init release collect grade feedback export gradescope".split()
+COMMANDS = "demo lab verify init release due collect grade feedback export gradescope".split()
 
 app = typer.Typer(
     help="Perceptron coursework in Jupyter notebooks, with an autograder.",
@@ -24,6 +26,9 @@ for name in COMMANDS:
 
 def main() -> None:
     """Run the command line, reporting bad input in one line."""
+    # A third of the time that importing nbgrader and exiting take is the collector walking modules.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     try:
         app()
     except (UserError, OSError) as error:
