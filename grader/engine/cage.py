@@ -45,7 +45,7 @@ class Cage:
             raise PermissionError(f"other users may enter {exposed[0]}")
         if self.abi < SCOPES_SIGNALS and not self.own_user:
             syscalls.signals_to_self().load()
-        self.allowlist.load()
+        privileges.load_filter(self.allowlist)
 
     def _set_limits(self) -> None:
         """Hard stops for one process, behind the watch on all of them."""

@@ -2,6 +2,7 @@
 
 import ctypes
 import os
+import struct
 from contextlib import suppress
 from pathlib import Path
 
@@ -9,12 +10,22 @@ LIBC = ctypes.CDLL(None, use_errno=True)
 SET_PARENT_DEATH_SIGNAL, SET_SECUREBITS, SET_CHILD_SUBREAPER = 1, 28, 36
 SET_NO_NEW_PRIVILEGES, AMBIENT, AMBIENT_RAISE = 38, 47, 2
 NO_SETUID_FIXUP, CAP_DAC_OVERRIDE, CAPABILITY_VERSION = 4, 1, 0x20080522
+SET_SECCOMP, FILTER_MODE = 22, 2
 NOBODY = 65534
 
 
 def prctl(*arguments: int) -> None:
     """prctl(2)."""
     _checked(LIBC.prctl(*map(ctypes.c_ulong, (*arguments, 0, 0, 0, 0)[:5])))
+
+
+def load_filter(program: bytes) -> None:
+    """Apply a compiled seccomp filter."""
+    code = ctypes.create_string_buffer(program)
+    header = ctypes.create_string_buffer(
+        struct.pack("HP", len(program) // 8, ctypes.addressof(code))
+    )
+    prctl(SET_SECCOMP, FILTER_MODE, ctypes.addressof(header))
 
 
 def _checked(result: int) -> None:

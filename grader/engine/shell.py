@@ -105,7 +105,7 @@ class Shell(InteractiveShell):
 
     def warm_up(self) -> None:
         """Do the imports and fill the caches that every notebook's first cells would."""
-        self.run_cell("(1, [2.0])[0];", store_history=False)
+        self.run_cell("(lambda x: x + x / 2)(__import__('sympy').Symbol('x'));")
         self.display_formatter.format([1.0])
         self.outputs.clear()
 

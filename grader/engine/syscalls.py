@@ -9,8 +9,8 @@ import os
 import socket
 import termios
 from contextlib import suppress
+from tempfile import TemporaryFile
 
-import pyseccomp as seccomp
 from pyseccomp import ALLOW, EQ, ERRNO, MASKED_EQ, NE, Arg, SyscallFilter
 
 ALLOWED = """
@@ -44,7 +44,7 @@ PRCTLS = [15, 16]  # a thread's name
 NEW_NAMESPACES = 0x7E020000
 
 
-def allowlist(landlock_abi: int) -> SyscallFilter:
+def allowlist(landlock_abi: int) -> bytes:
     """The filter for every student process."""
     rules = SyscallFilter(ERRNO(errno.ENOSYS))
 
@@ -75,12 +75,15 @@ def allowlist(landlock_abi: int) -> SyscallFilter:
         add(ALLOW, name, Arg(flags, MASKED_EQ, os.O_TRUNC, 0))
         add(ALLOW, name, Arg(flags, MASKED_EQ, os.O_ACCMODE, os.O_WRONLY))
         add(ALLOW, name, Arg(flags, MASKED_EQ, os.O_ACCMODE, os.O_RDWR))
-    return rules
+    with TemporaryFile() as program:  # compiled once, not in each process
+        rules.export_bpf(program)
+        program.seek(0)
+        return program.read()
 
 
 def signals_to_self() -> SyscallFilter:
     """For kernels whose Landlock cannot scope signals: one sent to another process is dropped."""
-    rules = SyscallFilter(seccomp.ALLOW)
+    rules = SyscallFilter(ALLOW)
     for name in ("kill", "tgkill"):
         rules.add_rule(ERRNO(0), name, Arg(0, NE, os.getpid()))
     return rules
