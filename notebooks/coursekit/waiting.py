@@ -7,6 +7,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from html import escape
+from warnings import catch_warnings
 
 from IPython.display import display
 
@@ -34,7 +35,7 @@ def using(exercise: str, seconds: float = 10) -> Iterator[None]:
 
     alarm = threading.Timer(seconds, interrupt)
     try:
-        with redirect_stdout(output), redirect_stderr(output):
+        with redirect_stdout(output), redirect_stderr(output), catch_warnings(action="ignore"):
             alarm.start()
             try:
                 yield
