@@ -56,7 +56,7 @@ def _require_installed_coursekit(copy: Path) -> None:
     if changed := sorted(f for f in ours | theirs if ours.get(f) != theirs.get(f)):
         raise UserError(
             f"{copy / changed[0]} differs from the installed kit, which does the grading: "
-            f"move any code of yours to a file beside the notebooks, empty {copy}, and release again."
+            f"move any code of yours beside the notebooks, empty {copy}, and release again."
         )
 
 
