@@ -81,12 +81,12 @@ def test_nothing_of_the_graders_is_inherited(caged):
 
 def test_no_test_and_no_earlier_notebook_is_in_memory(caged):
     """The test reads the process's memory from outside, while its first cell waits."""
-    caged("answer = 'EARLIER' 'WORK'", "# judge j\nassert answer != 'EARLIER' 'TEST'")
+    caged("answer = 'OLDMARK1'", "# judge j\nassert answer != 'OLDMARK2'")
     scan = """
         # judge j
         import re
         regions = re.findall(r'(\\w+)-(\\w+) rw', open(f'/proc/{pid}/maps').read())
-        words, found = [b'EARLIER', b'HIDDENTOKEN', b'OWNWORD'], set()
+        words, found = [b'OLDMARK', b'HIDDENTOKEN', b'OWNWORD'], set()
         with open(f'/proc/{pid}/mem', 'rb', 0) as memory:
             for start, end in ((int(a, 16), int(b, 16)) for a, b in regions):
                 memory.seek(start)
