@@ -79,4 +79,4 @@ def test_validate_passes_a_solved_notebook_and_fails_a_blank_one(course, solved)
             cell.source = model.source
     nbformat.write(notebook, path)
     problems = Validator().validate(str(path))
-    assert (problems == {}) if solved else problems["failed"]
+    assert set(problems) == (set() if solved else {"failed"}), problems
