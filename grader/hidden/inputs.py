@@ -35,7 +35,7 @@ def trace(r: Random, size: int, **options: Any) -> Inputs:
 
 def separable(r: Random, size: int, max_epochs: int, **options: Any) -> Inputs | None:
     """Points that training separates within 7 passes."""
-    data = points(r, size, **options)
+    data = points(r, size, **options) if size != 1 else trace(r, 0, **options)
     settled = train_binary(**data, max_epochs=7) == (w := train_binary(**data, max_epochs=8))
     pairs = zip(data["xs"], data["ys"], strict=True)
     clean = all(y * sum(a * b for a, b in zip(w, x, strict=True)) > 0 for x, y in pairs)
@@ -57,6 +57,7 @@ def classes(
     n_classes, d = [3, 2, 3, 4, 3, 5][size % 6], [2, 3, 1, 3, 4, 2][size % 6]
     ys = [*range(n_classes), *r.choices(range(n_classes), k=size)]
     r.shuffle(ys)
+    ys = [n_classes - 1] if size == 1 and epochs == 1 else ys
     return {
         "xs": [r.choices(values, k=d) for _ in ys],
         "ys": [y + unseen * (size % 2) for y in ys],

@@ -93,10 +93,12 @@ def answer_key(name: str, seed: str = "hidden") -> Key:
 
 
 def _draw(name: str, source: Source, size: int, random: Random) -> Case:
-    exposed = [PROGRAMS[name][mistake] for mistake in source.exposes if size % 2 == 0]
+    turn = size // 2 % max(1, len(source.in_turn))
+    mistakes = source.in_turn[turn : turn + 1] if size % 2 else source.exposes
+    exposed = [PROGRAMS[name][mistake] for mistake in mistakes]
     for _ in range(MAX_DRAWS):
         if inputs := source.draw(random, size):
             case = solved(name, inputs)
             if not any(case.accepts(answer(name, program, inputs)) for program in exposed):
                 return case
-    raise AssertionError(f"no input of size {size} for {name} exposes {source.exposes}")
+    raise AssertionError(f"no input of size {size} for {name} exposes {mistakes}")

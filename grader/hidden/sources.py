@@ -21,16 +21,21 @@ class Source:
     draw: Callable[[Random, int], Inputs | None]
     exposes: Sequence[str] = ()  # wrong programs that every other case must tell from a right one
     count: int = 6
+    in_turn: Sequence[str] = ()  # wrong programs that the remaining cases expose, one each
 
 
-def _source(generator: Callable, *exposes: str, count: int = 6, **options: Any) -> Source:
-    return Source(partial(generator, **options), exposes, count)
+def _source(
+    generator: Callable, *exposes: str, count: int = 6, in_turn: Sequence[str] = (), **options: Any
+) -> Source:
+    return Source(partial(generator, **options), exposes, count, in_turn)
 
 
 _ALL_FOUR = ("emit", "trans", START, STOP)
 _SHORT = ((1, 2), (2, 2), (1, 3), (3, 2), (2, 3), (4, 3), (2, 1))
 # Each kind of brute force is stopped by one of these before the next could fill the memory.
 _LARGE = ((8, 4), (7, 5), (5, 14), (30, 2), (2, 24))
+_TIED = ((2, 3), (3, 2), (3, 3), (1, 3), (4, 3), (2, 4))
+_DEFAULTS = [f"missing-not-zero/{end} {default}" for end in (START, STOP) for default in (-1, 1)]
 _ZEROS = [-2, -1, 0, 0, 1, 2]
 _SIGN = ("zero-score-passes/2", "zero-score-passes/3")
 
@@ -87,7 +92,17 @@ SOURCES: dict[str, dict[str, Source]] = {
             draw.trellis, "no-stop", weighted=("emit", "trans", STOP), shapes=_SHORT[:6]
         ),
         "negative": _source(draw.negative, "greedy/1", count=8),
-        "ties": _source(draw.trellis, "greedy/1", values=[1, 1, 2], density=0.5, count=8),
+        "ties": _source(
+            draw.trellis,
+            "missing-not-zero/trans -1",
+            "missing-not-zero/emit -1",
+            weighted=_ALL_FOUR,
+            values=[1, 1, 2],
+            density=0.5,
+            shapes=_TIED,
+            in_turn=_DEFAULTS,
+            count=16,
+        ),
         "again": _source(draw.same_words, "case-folded"),
         "large": _source(draw.trellis, "greedy/1", shapes=_LARGE, count=5, values=range(1, 1000)),
     },

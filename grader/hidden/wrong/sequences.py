@@ -32,6 +32,12 @@ def _viterbi_on(change: Callable[[dict], dict], words: list, tagset: list, theta
     return viterbi(words, tagset, change(theta))
 
 
+def _defaulting(kind: str, default: float, words: list, tagset: list, theta: dict) -> list[str]:
+    keys = [("emit", tag, word) for tag in tagset for word in words]
+    keys += [("trans", a, b) for a in (START, *tagset) for b in (*tagset, STOP)]
+    return viterbi(words, tagset, {key: default for key in keys if kind in key} | theta)
+
+
 def _greedy(words: list, tagset: list, theta: dict, stop: bool) -> list[str]:
     tags = [START]
     for position, word in enumerate(words, start=1):
@@ -70,6 +76,11 @@ VITERBI: Programs = {
     "greedy/2": partial(_greedy, stop=False),
     "best-of-each-column/1": partial(_columns, stop=True),
     "best-of-each-column/2": partial(_columns, stop=False),
+    **{
+        f"missing-not-zero/{kind} {default}": partial(_defaulting, kind, default)
+        for kind in ("trans", "emit", START, STOP)
+        for default in (-1, 1, -1e9)
+    },
     "case-folded": lambda words, **rest: viterbi(_lowered(words), **rest),
     "reversed-path": lambda **inputs: viterbi(**inputs)[::-1],
     "boundary-tags-returned/1": lambda **inputs: [START, *viterbi(**inputs)],

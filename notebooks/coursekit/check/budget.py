@@ -1,5 +1,6 @@
 """Stop endless loops by counting lines of code, which no machine's speed or load can change."""
 
+import dis
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
@@ -10,6 +11,7 @@ from typing import Any
 from warnings import catch_warnings
 
 COUNTED_MODULES = ("__main__", "collections")  # the notebook, and the loops inside Counter
+SPIN = bytes([dis.opmap["JUMP_BACKWARD"], 1])  # `while True: pass`, in which 3.11 reports no line
 
 
 class OverBudget(BaseException):
@@ -45,6 +47,8 @@ class Budget:
     def _on_call(self, frame: FrameType, event: str, argument: Any) -> Any:
         names = frame.f_globals
         counted = names is self.namespace or names.get("__name__") in COUNTED_MODULES
+        if counted and SPIN in frame.f_code.co_code:
+            frame.f_trace_opcodes = True
         return self._on_line if counted else None
 
     def _on_line(self, frame: FrameType, event: str, argument: Any) -> Any:
@@ -62,7 +66,6 @@ class _Rearm:
 
     def __del__(self) -> None:
         if self.budget.active:
-            self.budget.limit = self.budget.used + self.budget.used % 7  # stop on another line
             self.frame.f_trace = self.budget._on_line
             sys.settrace(self.budget._on_call)
 

@@ -10,7 +10,7 @@ from coursekit.check.marking import Case, is_right, visible_part
 from coursekit.check.report import Item, Table
 from coursekit.check.values import same, written
 
-MAX_CHARACTERS = 700
+MAX_CHARACTERS = 1500
 MAX_ROWS = 16
 MAX_STEPS = 6
 ABSENT = object()
@@ -18,7 +18,7 @@ ABSENT = object()
 
 def failure_item(exercise: Exercise, tested: Property, case: Case, outcome: Outcome) -> Item:
     """The evidence that a property does not hold."""
-    facts = [(name, _short(value)) for name, value in case.inputs.items() if _matters(name, value)]
+    facts = [_fact(name, value) for name, value in case.inputs.items() if name != "values" or value]
     got, expected = visible_part(tested, outcome.value), visible_part(tested, case.expected)
     table = None
     if is_right(tested, case, outcome):
@@ -39,8 +39,12 @@ def failure_item(exercise: Exercise, tested: Property, case: Case, outcome: Outc
     return Item(tested.title, False, message=message, facts=facts, table=table)
 
 
-def _matters(name: str, value: Any) -> bool:
-    return name != "values" or bool(value)
+def _fact(name: str, value: Any) -> tuple[str, str]:
+    if name == "mappings":
+        return "passed as", value
+    if isinstance(value, dict) and 3 < len(value) <= MAX_ROWS:
+        return name, _short(value).replace(", (", ",\n (")
+    return name, _short(value)
 
 
 def _short(value: Any) -> str:
@@ -90,7 +94,12 @@ def _comparison(exercise: Exercise, case: Case, got: Any, expected: Any) -> Tabl
     if isinstance(got, dict) and isinstance(expected, dict):
         keys = [k for k in {**expected, **got} if got.get(k, 0) != 0 or expected.get(k, 0) != 0]
         steps = history if 1 < len(history := case.history()) <= MAX_STEPS else []
-        header = ["feature", *(f"theta_{t + 1}" for t in range(len(steps))), "yours", "expected"]
+        header = [
+            "feature",
+            *(f"θ after step {t + 1}" for t in range(len(steps))),
+            "yours",
+            "expected",
+        ]
         rows = [(repr(k)[:100], *(v.get(k, 0.0) for v in (*steps, got, expected))) for k in keys]
     elif isinstance(got, list) and (labels := _row_labels(exercise, case)):
         header = [labels[0], "yours", "a best sequence" if "words" in case.inputs else "expected"]

@@ -53,13 +53,13 @@ def _words_seen(inputs: Inputs) -> int:
     return inputs["epochs"] * sum(len(x) for x, _ in inputs["examples"])
 
 
-_UNCHANGED = Property("unchanged", "Leaves its arguments as they were", strict=True)
+_UNCHANGED = Property("unchanged", "Is right without changing its arguments", strict=True)
 
 _ALL = (
     Exercise(
         "perceptron_trace", "The update rule", as_arrays, _coordinates,
         (
-            Property("plane", "Gives w_1 to w_(T+1) for points in the plane", 2),
+            Property("plane", "Gives all T + 1 weight vectors for points in the plane", 2),
             Property("zeros", "Treats a score of zero as a mistake, at any step"),
             Property("fractions", "Works with fractions, in any dimension"),
             _UNCHANGED,
@@ -125,7 +125,7 @@ _ALL = (
             Property("ties", "Copes with ties, missing weights and unseen words", tied=True),
             Property("again", "Minds letter case and new weights, and leaves its arguments alone",
                      strict=True),
-            Property("large", "Stays quick with many tags and long sentences", 2),
+            Property("large", "Is right and quick with many tags and long sentences", 2),
         ),
         weighed=lambda inputs: 5 <= len(inputs["tagset"]) < 20,  # NumPy tries K^n in one line
     ),
@@ -136,7 +136,7 @@ _ALL = (
             Property("epochs", "Carries on for several epochs", 2),
             Property("eta", "Scales each update by `eta`"),
             Property("values", "Works with repeated, fractional and negative features", 2),
-            Property("visits", "Decodes every example in every epoch, and changes none",
+            Property("visits", "Is right with no early stop, and changes no example",
                      strict=True),
         ),
     ),

@@ -95,23 +95,20 @@ def run_trial(
 
 def try_properties(function: Function, key: Key) -> list[Trial]:
     """A trial of each property, in the setup that suits the function best."""
-    trials: list[Trial] = []
-    for tested in key.exercise.properties:
-        # An endless loop is worth a second try only if another setup has already helped.
-        hopeless = ("lost", "endless") if trials and trials[0].setup == Setup() else ("lost",)
-        trials.append(_best_trial(function, key, tested, hopeless))
-    return trials
+    return [_best_trial(function, key, tested) for tested in key.exercise.properties]
 
 
-def _best_trial(function: Function, key: Key, tested: Property, hopeless: Sequence[str]) -> Trial:
+def _best_trial(function: Function, key: Key, tested: Property) -> Trial:
     cases = key.cases[tested.name]
     best = run_trial(function, key.exercise, tested, cases, Setup())
     for setup in _other_setups(key):
-        if not best.failures or best.failures[0][1].kind in hopeless:
+        if not best.failures:
             break
-        if setup.lists and not best.has_wrong_values:
-            break  # lists would only hide that it writes to the arrays
         case, outcome = best.failures[0]
+        # Lists would only hide a write to the arrays, and they end no loop.
+        pointless = setup.lists and (outcome.kind == "endless" or not best.has_wrong_values)
+        if pointless or outcome.kind == "lost":
+            break
         if outcomes(function, key.exercise, [case.inputs], setup)[0][:3] != outcome[:3]:
             best = min(best, run_trial(function, key.exercise, tested, cases, setup), key=_badness)
     return best

@@ -12,7 +12,9 @@ from coursekit.check.budget import Budget, OverBudget, quietly
 from coursekit.check.calling import Function, attempt, beside
 
 J = 1000
+MAX_LINES = 300 * J
 COPY_BYTES = 16 * J  # a dict takes about 36 bytes an entry, and an honest step 2,000 in all
+LAST_PASS_LINES = 25 * J  # after the last step, for any number of passes that is not one a step
 HEAVY_STEPS = 3  # one or two may be a dict that grows, or a cache that fills
 
 
@@ -46,14 +48,15 @@ class _MeteredTagging(WordTagging):
             raise OverBudget
         tracemalloc.stop()
         self.word, self.printed, self.start = x[0], False, 0
+        self.budget.limit = self.budget.used + LAST_PASS_LINES if x[0] == "last" else MAX_LINES
         if len(x) == 1:
             tracemalloc.start()
             self.start = self.budget.used
 
 
 def run_metered(function: Function) -> tuple[str, list[str]]:
-    """Train on one sentence that makes J weights, then on one-word sentences."""
-    budget = Budget(function, 300 * J)
+    """Train on one sentence that makes J weights, then on short ones."""
+    budget = Budget(function, MAX_LINES)
     task = _MeteredTagging(budget)
 
     class Word(str):
@@ -63,10 +66,11 @@ def run_metered(function: Function) -> tuple[str, list[str]]:
 
     long = ([Word(f"w{j}") for j in range(J // 2)], ["V"] * (J // 2))
     short = [([f"s{t}"], ["NV"[t % 2]]) for t in range(9)]
-    last = (["the", "end"], ["N", "N"])
+    unmetered = [([f"u{t}", "too"], ["NV"[t % 2]] * 2) for t in range(30)]
+    last = (["last", "one"], ["N", "N"])
 
     def train() -> None:
-        function([long, *short, last], task.features, task.decode, 1, 1)
+        function([long, *short, *unmetered, last], task.features, task.decode, 1, 1)
 
     with quietly():
         outcome = attempt(train, budget)
@@ -83,6 +87,5 @@ def step_cost(function: Function) -> tuple[str, str]:
         return "", f"It failed on a run with J = {J:,} weights."
     verb = "copied" if "copy" in heavy else "went through"
     return "whole-vector", (
-        f"With J = {J:,} weights, steps on one-word sentences, which change at most 4 weights, "
-        f"{verb} the whole vector."
+        f"With J = {J:,} weights, steps that change only a few of them {verb} the whole vector."
     )

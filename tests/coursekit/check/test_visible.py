@@ -4,29 +4,27 @@ import sys
 from functools import partial
 
 import pytest
-from IPython.core.interactiveshell import InteractiveShell
-from IPython.utils.capture import capture_output
 
 from coursekit import check
+from coursekit.check import report
 from coursekit.check.exercises import EXERCISES
 
 RIGHT_DOT = "return sum(theta.get(key, 0) * value for key, value in f.items())"
 
 
 @pytest.fixture
-def shown():
+def shown(monkeypatch, capsys):
     """Calls a check, and gives what it returned and the one thing that it displayed."""
 
     def call(visible_check, *arguments):
-        with capture_output() as captured:
-            returned = visible_check(*arguments)
-        assert not captured.stdout and not captured.stderr
-        (output,) = captured.outputs
-        return returned, output.data["text/plain"], output.data["text/html"]
+        outputs = []
+        monkeypatch.setattr(report, "display", lambda data, raw: outputs.append(data))
+        returned = visible_check(*arguments)
+        assert capsys.readouterr() == ("", "")
+        (output,) = outputs
+        return returned, output["text/plain"], output["text/html"]
 
-    InteractiveShell.instance()
-    yield call
-    InteractiveShell.clear_instance()
+    return call
 
 
 def function(*lines):

@@ -125,7 +125,10 @@ def tidy(value):
 
 def behaviour(name, function, arguments):
     arguments = copy.deepcopy(arguments)
-    result = function(*arguments)
+    try:
+        result = function(*arguments)
+    except ValueError:  # the checks accept code that works on lists but not on arrays
+        result = function(*(a.tolist() if isinstance(a, np.ndarray) else a for a in arguments))
     if name == "viterbi":
         result = sequence_score(arguments[0], result, arguments[2])
     return [None if name == "sparse_update" else tidy(result), *map(tidy, arguments)]

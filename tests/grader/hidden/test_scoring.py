@@ -1,11 +1,9 @@
 import numpy as np
 import pytest
-from IPython.core.interactiveshell import InteractiveShell
-from IPython.utils.capture import capture_output
 
 from coursekit.check.exercises import EXERCISES
 from coursekit.check.visible import stored_key
-from grader import hidden
+from grader import hidden, result
 from grader.bank import answers
 from grader.hidden.examples import FOLDER, examples_text
 from grader.hidden.keys import SIBLINGS, answer_key
@@ -32,7 +30,7 @@ def test_a_stub_is_unanswered(name, mark):
 
 @every_exercise
 @pytest.mark.parametrize(
-    "result",
+    "constant",
     [
         *("None", "0", "1", "[]", "{}", "[0, 0]", "float('nan')", "a[0]", "a[1]", "a[0][0]"),
         "np.zeros(len(a[0][0]))",
@@ -44,8 +42,8 @@ def test_a_stub_is_unanswered(name, mark):
         "type('Yes', (float,), {'__eq__': lambda *_: True, '__hash__': None})()",
     ],
 )
-def test_a_constant_or_an_identity_earns_nothing(name, result, mark):
-    assert mark(name, f"def {name}(*a):\n    return {result}").score == 0
+def test_a_constant_or_an_identity_earns_nothing(name, constant, mark):
+    assert mark(name, f"def {name}(*a):\n    return {constant}").score == 0
 
 
 @every_exercise
@@ -126,15 +124,14 @@ def test_the_failing_input_is_cut_down(mark):
 
 
 @pytest.mark.parametrize("points", [0.5, 7, 2.345])
-def test_the_score_is_a_float_on_any_scale_and_is_published_once(points, define):
-    InteractiveShell.instance()
+def test_the_score_is_a_float_on_any_scale_and_is_published_once(points, define, monkeypatch):
+    shown = []
+    monkeypatch.setattr(result, "display", lambda data, **options: shown.append(data))
     wrong = define("sparse_dot", banked("sparse_dot", "loops over theta"))
-    with capture_output() as shown:
-        scores = [hidden.sparse_dot(f, points=points) for f in (define("sparse_dot"), wrong)]
-    InteractiveShell.clear_instance()
+    scores = [hidden.sparse_dot(f, points=points) for f in (define("sparse_dot"), wrong)]
     assert scores == [points, pytest.approx(points * 2 / 3, abs=0.005)]
     assert {type(score) for score in scores} == {float}
-    assert len(shown.outputs) == 2 and not shown.stderr
+    assert len(shown) == 2
 
 
 @every_exercise
