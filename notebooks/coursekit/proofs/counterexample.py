@@ -44,8 +44,8 @@ def _sentence(a: Form, b: Form, given: list[str], solver: Solver) -> str:
         if x != y:
             given += [f"{name} = {value}" for name, value in parameters.items()]
             given += [f"{atom.name}({atom.at}) = {value}" for atom, value in values.items()]
-            start = f"With `{', '.join(given)}`, one" if given else "One"
-            return f"{start} side of this `=` is {x} and the other is {y}."
+            start = f"With `{', '.join(given)}`, it" if given else "It"
+            return f"{start} says that {x} = {y}."
     return "The two sides are not equal."
 
 

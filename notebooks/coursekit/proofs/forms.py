@@ -128,8 +128,8 @@ class Algebra:
         if self.theory.vectors and ONE in form and len(form) > 1:
             name = max(form).name
             raise Undefined(
-                f"This adds a number to a vector. An index needs brackets: `{name}(t-1)`, "
-                f"since `{name}_t-1` means `{name}(t)` minus 1."
+                "This adds a number to a vector. Are brackets missing, as in `(t-1)/t` or "
+                f"`{name}(t-1)`? `{name}_t-1` means `{name}(t)` minus 1."
             )
         return form
 

@@ -9,7 +9,7 @@ MAX_DIGITS = 12
 MAX_POWER = 8
 MAX_DEGREE = 12  # of a coefficient's numerator or denominator
 MAX_INDEX = 30  # theta(30), theta(t + 30)
-MAX_WORK = 250_000  # counted, not timed, so that a busy machine cannot change a score
+MAX_WORK = 160_000  # counted, not timed, so that a busy machine cannot change a score
 
 
 class Refused(Exception):

@@ -6,7 +6,6 @@ from dataclasses import replace
 from coursekit.proofs.assumption import assume
 from coursekit.proofs.atoms import Form, Index, T
 from coursekit.proofs.chains import Chains
-from coursekit.proofs.counterexample import counterexample
 from coursekit.proofs.elimination import Fact, Support
 from coursekit.proofs.grounds import MAX_RULES, Grounds
 from coursekit.proofs.limits import Beyond, LineError, Undefined, Unreadable
@@ -15,7 +14,7 @@ from coursekit.proofs.reading import Kind, Statement
 from coursekit.proofs.reasons import HYPOTHESIS
 from coursekit.proofs.steps import Judge, Outcome
 from coursekit.proofs.syntax import Node
-from coursekit.proofs.threads import GOAL, Thread, earned
+from coursekit.proofs.threads import GOAL, Thread, earned, scale_of
 
 ERRORS = {Unreadable: Status.UNREADABLE, Undefined: Status.UNDEFINED, Beyond: Status.BEYOND}
 ARROWS = (Kind.IMPLIES, Kind.IFF)
@@ -88,6 +87,8 @@ class Marker:
         sides = [(self._form(node, statement), node) for node in statement.sides]
         if len(sides) > 1 and self._only_names_a_side(sides):
             del sides[0]
+        if sides and statement.kind is Kind.LINK:
+            self._resume(sides[0][0])
         outcomes = []
         if statement.kind is Kind.ASSUME and len(sides) > 1:
             own_letter = bool(following and following.letter not in ("", statement.letter))
@@ -124,6 +125,16 @@ class Marker:
         is_a_side = any(self.algebra.ratio(form, side) for side in self.sides)
         return first[0] == "side" and second[0] != "side" and is_a_side
 
+    def _resume(self, right: Form) -> None:
+        """A side note does not break the chain that began at a side of the claim."""
+        main = [
+            i for i, thread in enumerate(self.threads) if scale_of(thread, self.sides, self.algebra)
+        ]
+        if main and main[-1] != len(self.threads) - 1:
+            note, chain = (self.algebra.minus(self.threads[i].last, right) for i in (-1, main[-1]))
+            if not self.grounds.infer(note) and self.grounds.infer(chain):
+                self.threads.append(self.threads.pop(main[-1]))
+
     def _excuse(self, outcome: Outcome, statement: Statement) -> Outcome:
         """A line is not blamed for failing to follow from one that had no value."""
         goes_on = statement.kind in (Kind.LINK, *ARROWS)
@@ -151,6 +162,8 @@ class Marker:
                     support = self.numbers.combine({}, share, assumed.support)
                     self.chains.join(new.head, new.last, support)
                     return Outcome(replace(new, support=support), Status.HOLDS, names=(HYPOTHESIS,))
+        if self.algebra.ratio(form, self.goal):  # a conclusion need not cite the lines above it
+            reasons = replace(reasons, earlier=True)
         return self.judge.equation(new, left, reasons, self.threads, kind in ARROWS)
 
     def _want(self, statement: Statement, left: Node, new: Thread) -> Outcome:
@@ -161,10 +174,9 @@ class Marker:
         outcome = self.judge.backward(new, left, reasons, goal)
         if outcome.status is Status.HOLDS and self.judge.fact(outcome.thread).form:
             return replace(outcome, status=Status.NOTE)
-        nothing = replace(new, head=new.last)
-        if example := counterexample(left, new.node, self.part, self.solver):
-            return Outcome(nothing, Status.FALSE, f"This is false. {example}")
-        return Outcome(nothing, Status.NOTE)
+        if outcome.status is Status.FALSE:
+            return outcome
+        return Outcome(replace(new, head=new.last), Status.NOTE)
 
     def _proof(self) -> Support | None:
         """The goal as a sum of rules, if chains join its sides or those of what it came down to."""

@@ -11,6 +11,11 @@ from coursekit.proofs.syntax import Node, ungrouped
 Symbols = Mapping[str, str]  # how names are typeset
 SIGNS = {"add": "+", "sub": "−"}
 THIN = '<mspace width="0.17em"></mspace>'
+FONT = (
+    "font-size:1.1em;"
+    "font-family:'Latin Modern Math','STIX Two Math','Cambria Math','DejaVu Math TeX Gyre',math"
+)
+BAR = "border-top:0.08em solid;padding-top:0.12em"  # an accent is too faint in many fonts
 UNIT: Node = ("number", "1")
 
 
@@ -32,7 +37,7 @@ def mathml(node: Node, symbols: Symbols) -> str:
         case ("group", ("div", *_) as fraction):
             return of(fraction)
         case ("group", inner):
-            return _bracketed(of(inner), inner)
+            return _bracketed(of(inner))
         case ("neg", inner):
             return _row("<mo>−</mo>", of(inner))
         case ("add" | "sub" as op, a, b):
@@ -46,7 +51,7 @@ def mathml(node: Node, symbols: Symbols) -> str:
         case ("div", a, b):
             return f"<mfrac>{of(ungrouped(a))}{of(ungrouped(b))}</mfrac>"
         case ("pow", a, b):
-            base = _bracketed(of(a[1]), a[1]) if a[0] == "group" else of(a)
+            base = _bracketed(of(a[1])) if a[0] == "group" else of(a)
             return f"<msup>{base}{of(ungrouped(b))}</msup>"
         case ("sum", body, letter, low, high):
             start = _row(of(("letter", letter)), "<mo>=</mo>", of(low))
@@ -55,12 +60,12 @@ def mathml(node: Node, symbols: Symbols) -> str:
         case _:
             _, name, *arguments = node
             listed = "<mo>,</mo>".join(of(ungrouped(argument)) for argument in arguments)
-            return _row(_name(symbols.get(name, name)), _bracketed(listed, node))
+            return _row(_name(symbols.get(name, name)), _bracketed(listed))
 
 
 def math(*parts: str) -> str:
     """MathML elements as one formula in the line."""
-    return f'<math displaystyle="true" style="font-size:1.1em">{_row(*parts)}</math>'
+    return f'<math displaystyle="true" style="{FONT}">{_row(*parts)}</math>'
 
 
 def _row(*parts: str) -> str:
@@ -69,11 +74,11 @@ def _row(*parts: str) -> str:
 
 def _name(name: str) -> str:
     if name.endswith("\u0304"):
-        return f'<mover accent="true">{_name(name[:-1])}<mo stretchy="false">¯</mo></mover>'
+        return f'<mrow style="{BAR}">{_name(name[:-1])}</mrow>'
     return f"<mi>{escape(name)}</mi>"
 
 
-def _bracketed(inside: str, node: Node) -> str:
+def _bracketed(inside: str) -> str:
     tall = "true" if "<mfrac>" in inside or "<munderover>" in inside else "false"
     return _row(f'<mo stretchy="{tall}">(</mo>', inside, f'<mo stretchy="{tall}">)</mo>')
 

@@ -47,6 +47,7 @@ COMMENT_SIGNS = ("#", "//", "%")
 BULLET = re.compile(
     r"^(?:[*•>] |- (?=[a-z]{4,}\b[^(\[_])|(?:\d+[.):]|\(\d+\)|\(?[a-c]\)) (?![-+*/]))"
 )
+DASHED = re.compile(r"^\s*- (?=[^#]*?(?<![kij])=)")
 OPENING = r"\W*(?:(?:the|our|first|now|next|check|for|then|in|part \w|step \d|proof)\W+)*"
 BASE = re.compile(OPENING + r"(?:induction )?(?:base ?(?:case|step)?s?|basis|initial case)\b")
 STEP = re.compile(OPENING + r"(?:induct\w+[ _-]?(?:step|case)|step|induction(?= ?[:(]|\W*$))\b")
@@ -58,6 +59,7 @@ ARROW = re.compile(r"\b([a-z])( ?- ?1)?\)? ?(?:=>|\bto\b) ?\(?\1(?(2)\b| ?\+ ?1)
 ASSUME = re.compile(r"\b(?:assume|assuming|suppose)\b|^\W*(?:\w+ )?(?:ih|hyp\w*|assumption)\b")
 WANT = re.compile(r"\b(?:want|wts|goal|show|prove|claim|need|rtp|verify|theorem)\b")
 CITING = re.compile(r"\b(?:by|from|using|use|apply\w*|since|because|as|with|where|substitut\w+)\b")
+QUOTING = re.compile(r"\b(?:know|recall|given)\b")  # before a rule that is written out
 CONCLUDING = re.compile(r"\b(?:so|thus|hence|therefore|shown|proved|proves|holds)\b")
 SEPARATOR = re.compile(r"<?=>|[;,]|\. |\b(?:and|so|hence|thus|therefore|while|then|but)\b")
 EQUALS = re.compile(r"(?<!<)=(?!>)")
@@ -86,6 +88,8 @@ def _lines(text: str, theory: Theory) -> list[tuple[int, str]]:
     lines = text.splitlines()
     if len(lines) > limits.MAX_LINES:
         raise Refused(f"A proof may have at most {limits.MAX_LINES} lines.")
+    if sum(bool(DASHED.match(line)) for line in lines) > 1:  # bullets, and not minus signs
+        lines = [DASHED.sub("", line) for line in lines]
     joined: list[tuple[int, str]] = []
     for number, line in enumerate(lines, 1):
         line = " ".join(line.split())
@@ -99,7 +103,9 @@ def _lines(text: str, theory: Theory) -> list[tuple[int, str]]:
 
 
 def _split_comment(source: str) -> tuple[str, str]:
-    code, *comment = re.split(r"#|//| <-+ | -- ", source, maxsplit=1)
+    code, *comment = re.split(
+        r"#| // | <-+ | -- | \|+ | - (?=by |def|rec|upd|IH)", source, maxsplit=1
+    )
     return code.strip(), "".join(comment)
 
 
@@ -167,6 +173,7 @@ def _statement(blank: Statement, text: str, theory: Theory) -> Statement:
     lead, maths, tail = _around_the_maths(bare, theory)
     kind = _kind(lead, maths)
     said = [*bracketed, tail] + ([] if kind in (Kind.ASSUME, Kind.WANT) else [lead])
+    said += [maths] * bool(QUOTING.search(lead))
     english = [word[0] for word in words.english(f"{lead} {tail}")]
     prose = len(english) >= (WORDS_BESIDE_MATHS if maths else WORDS_ALONE)
     prose = prose or not "".join(english).isascii()

@@ -10,7 +10,8 @@ from coursekit.proofs.theory import Theory
 HYPOTHESIS = "IH"
 HYPOTHESIS_WORDS = ("ih", "hyp", "induc", "assum", "claim")
 EARLIER = re.compile(
-    r"\b(?:lines? ?[\d, -]+|above|previous|earlier|before|lemma|case|base|hint)\b|\([5-9]\)"
+    r"\b(?:lines? ?[\d, -]+|above|previous|earlier|before|lemma|case|base|hint)\b"
+    r"|\b(?:subst|plug|combin)\w*|\([5-9]\)"
 )
 NUMBERS_ONLY = re.compile(r"[ (]*(?:(?:q?\d(?:\.\d|\d)?|[a-h]\d?|l\d|\*+)(?:[ (),;]+|$))+")
 ONE_NAME = re.compile(r"[ ?]*|(?: ?[a-z]\w* ?(?:[,;]|$))+")

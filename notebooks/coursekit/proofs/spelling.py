@@ -44,6 +44,8 @@ REWRITES = [
         (rf"(theta)({INDEX}?)[_ -]?bar(?![a-z])", r"\1bar\2"),
         (r"<[=-]+>|\biff\b", "<=>"),
         (r"=+>|-+>|\bimplies\b", "=>"),
+        (r"^([^=]*?)(?:\?=|=\?|≟)", r"want \1="),
+        (r"//", "/"),
         (r"[!/~]=", "≠"),
         (r"<=(?!>)", "≤"),
         (r"(?<!=)>=", "≥"),
@@ -53,7 +55,8 @@ REWRITES = [
         (r"\bi\. ?h\b\.?", "ih"),
         (r"\b([lr])\.h\.s\b\.?", r"\1hs"),
         (r"\b(?:the )?([lr])(?:eft|ight)(?:[ -]hand)?(?: side| ?(?=[:=]))", r"\1hs "),
-        (r"\b(?:q\.?e\.?d|w\.t\.s)\b\.?", lambda m: "qed" if m[0][0] == "q" else "want"),
+        (r"\bq\.e\.d\b\.?", "qed"),
+        (r"\bw\.t\.s\b\.?", "want"),
         (r"(?<![\w)\]] )(?<![\w)\]])\*\*([a-z][^*=]*(?:= ?\d\W*?)?)\*\*", r"\1"),
         (r"\*\*", "^"),
     ]
@@ -134,6 +137,8 @@ class Vocabulary:
 
         if stray := re.search("[@$%]", expression):
             raise Unreadable(f"`{stray[0]}` has no meaning here.")
+        if "x" not in self.tokens:
+            expression = re.sub(r"(?<=[\w)]) x (?=[\w(])", "*", expression)
         return self._word.sub(token, expression)
 
 

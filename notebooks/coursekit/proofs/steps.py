@@ -72,10 +72,12 @@ class Judge:
         alone = replace(new, last=new.head, node=left)
         same = [thread for thread in earlier if thread.head == new.head and not thread.wanted][-1:]
         above = earlier[-1] if earlier else alone
-        readings = [Reading(alone), *(Reading(t) for s in same for t in (s, *s.before))]
+        readings = [Reading(alone), *map(Reading, same)]
+        mended = [Reading(other) for thread in same for other in thread.before]
         only_assumed = {name for name, _ in above.support} == {HYPOTHESIS}
         if not above.wanted and (follows or not only_assumed or len(reasons.rules) == 1):
-            readings += [Reading(alone, [self.fact(t)]) for t in (above, *above.before)]
+            readings += [Reading(alone, [self.fact(above)])]
+            mended += [Reading(alone, [self.fact(other)]) for other in above.before]
 
         cited, inferred = self._searches(reasons)
         outcome = self._follow(readings, new.last, sides, *cited, whole=True)
@@ -83,6 +85,8 @@ class Judge:
             outcome = self._follow([Reading(alone, [known])], new.last, sides, *cited)
         if not outcome and above.wanted:
             outcome = self._equivalent(new, above, *cited)
+        if not outcome and (again := self._follow(mended, new.last, sides, *inferred, whole=True)):
+            outcome = _back_on_track(again)
         if outcome := outcome or self._follow(readings, new.last, sides, *inferred, whole=True):
             label = new.label or outcome.thread.label
             return replace(outcome, thread=replace(outcome.thread, label=label))
@@ -102,7 +106,7 @@ class Judge:
         for start in (wanted, *wanted.before):
             for status, search in self._searches(reasons):
                 if outcome := self._equivalent(new, start, status, search):
-                    return outcome
+                    return outcome if start is wanted else _back_on_track(outcome)
         status, message = self._fault(self.fact(new).form, [], (left, new.node), reasons)
         message = NOT_A_REWRITING if status is Status.LEAP else message
         return Outcome(self._astray(new, wanted), status, message)
@@ -154,18 +158,18 @@ class Judge:
         self, new: Thread, wanted: Thread, status: Status, search: Search
     ) -> Outcome | None:
         """`new` in place of `wanted`, if each gives the other."""
-        n, old = self.numbers, self.fact(wanted)
-        found = search(self.fact(new).form, [old])
-        if found is None:
+        n, old, stated = self.numbers, self.fact(wanted), Fact("", self.fact(new).form, {})
+        outright = search(old.form, []) if status is Status.HOLDS else None
+        if not (found := outright or search(old.form, [stated])):
             return None
-        reversible = self.algebra.is_unit(found.used.get(old, 0))
-        outright = search(old.form, []) if status is Status.HOLDS or not reversible else None
-        if outright:  # nothing is left to show
-            used = n.combine({old: n.one}, n.minus_one, outright.used)
-            found, new = Derivation(used, outright.names), replace(new, head=new.last)
-        elif not reversible:
+        rules = dict(found.used)
+        share = rules.pop(stated, None)
+        if share is None and search(stated.form, [old]):  # nothing is left to show
+            new, share = replace(new, head=new.last), n.one
+        if not self.algebra.is_unit(share):
             return None
-        thread = self._advance(replace(new, slips=wanted.slips), new.last, new.node, found.used)
+        used = n.combine({}, n.over(n.one, share), n.combine({old: n.one}, n.minus_one, rules))
+        thread = self._advance(replace(new, slips=wanted.slips), new.last, new.node, used)
         if thread.slips > wanted.slips:
             return Outcome(thread, Status.CARRIED, FROM_A_FAULT)
         return Outcome(thread, status, "", found.names)
@@ -174,7 +178,7 @@ class Judge:
         """A line that is wrong only in that it leaves an earlier slip behind."""
         readings = [Reading(other) for other in thread.before if other.head == thread.head]
         outcome = self._follow(readings, right, sides, Status.HOLDS, self.grounds.infer)
-        return outcome and replace(outcome, message=BACK_ON_TRACK, step=None)
+        return outcome and _back_on_track(outcome)
 
     def _slip(self, thread: Thread, right: Form, sides: Sides, reasons: Reasons) -> Outcome:
         """The fault in a link. The next line may go on from this one, or as if it were right."""
@@ -205,3 +209,10 @@ class Judge:
         if example := counterexample(*sides, self.part, self.solver):
             return Status.FALSE, f"This is false. {example}"
         return Status.BEYOND, OUT_OF_REACH
+
+
+def _back_on_track(outcome: Outcome) -> Outcome:
+    """A line that follows from the one before a slip. Its reason was meant for the slip."""
+    if outcome.status is Status.CARRIED:
+        return outcome
+    return replace(outcome, status=Status.HOLDS, message=BACK_ON_TRACK, step=None)

@@ -43,17 +43,17 @@ def earned(thread: Thread, sides: tuple[Form, Form], needed: Support, algebra: A
         for instance, amount in needed.items()
         if instance in thread.support
     }
-    scale = _scale(thread, sides, algebra)
+    scale = scale_of(thread, sides, algebra)
     return {
         name
         for (name, _), share in shares.items()
         if share == scale
-        or not thread.slips
-        and any(share == same and name != other for (other, _), same in shares.items())
+        or any(share == same and name != other for (other, _), same in shares.items())
     }
 
 
-def _scale(thread: Thread, sides: tuple[Form, Form], algebra: Algebra) -> Coefficient | None:
+def scale_of(thread: Thread, sides: tuple[Form, Form], algebra: Algebra) -> Coefficient | None:
+    """The multiple of the claim that a thread will reach, if it set out from the claim."""
     if thread.wanted:
         return -thread.support[GOAL]
     left, right = sides

@@ -75,14 +75,8 @@ def tie(proof: MarkedProof, upto: int = 3) -> Unrolled:
     if step is None or not (step.proved or len(step.earned) > 1):
         note = "Once your inductive step is under way, its lines are worked out here for small t."
         return Unrolled(theory, times, [], note)
-    lines = [
-        (f"line {mark.statement.line}", side, i > 0 or mark.statement.kind is Kind.LINK)
-        for mark in step.marks
-        if mark.statement.kind is not Kind.ASSUME and mark.status is not Status.NOTE
-        for i, side in enumerate(mark.statement.sides)
-    ]
     try:
-        rows = _rows(lines, times, step.shift, theory)
+        rows = _rows(_lines(step), times, step.shift, theory)
     except Refused as error:
         return Unrolled(theory, times, [], str(error))
     note = (
@@ -90,6 +84,17 @@ def tie(proof: MarkedProof, upto: int = 3) -> Unrolled:
     )
     certificate = _certificate(step) if step.proved else None
     return Unrolled(theory, times, rows, note + _with(_allowed(theory)), certificate)
+
+
+def _lines(step: Part) -> list[tuple[str, Node, bool]]:
+    lines: list[tuple[str, Node, bool]] = []
+    for mark in step.marks:
+        title, link = f"line {mark.statement.line}", mark.statement.kind is Kind.LINK
+        if link and mark.steps and not (lines and lines[-1][1] == mark.steps[0].left):
+            lines.append((title, mark.steps[0].left, False))  # it goes on from further up
+        if mark.statement.kind is not Kind.ASSUME and mark.status is not Status.NOTE:
+            lines += [(title, side, link or i > 0) for i, side in enumerate(mark.statement.sides)]
+    return lines
 
 
 def numeric_value(

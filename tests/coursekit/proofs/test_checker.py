@@ -59,6 +59,11 @@ FAULTY = {
         HINT + BY_IH.replace("- S", "+ S") + BY_UPDATE.replace("(S(", "(-S(") + BY_REC,
         *(Status.FALSE, 8, 10),
     ),
+    "a slip while working back": (
+        f"step t-1 -> t\nwant {GOAL}\n<=> (t-1)*avg(t-1) = (t-1)*theta(t) + S(t) [def]\n"
+        "<=> (t-1)*theta(t-1) - S(t-1) = (t-1)*theta(t) - S(t) [IH]\n<=> 0 = 0 [update, rec]",
+        *(Status.FALSE, 5, 10),
+    ),
     "leap": (HINT + "= theta(t) - S(t)/t [update, rec]", Status.LEAP, 8, 2),
     "the claim as its own reason": (f"step t-1 -> t\n{GOAL} [IH]", Status.CIRCULAR, 4, 2),
     "the claim assumed": (f"step t-1 -> t\nassume {GOAL}", Status.CIRCULAR, 4, 2),
@@ -103,7 +108,7 @@ def test_an_equation_multiplied_by_what_can_be_zero_does_not_give_the_claim():
 def test_a_counterexample_gives_numbers_that_the_recurrences_bear_out():
     message = first_fault("step t-1 -> t\navg(t) = theta(t)").message
     assert "`t = 2, eta = 1, g(1) = 1, g(2) = 2`" in message  # so theta is 1, then 3
-    assert "is 2 and the other is 3" in message
+    assert "says that 2 = 3" in message
 
 
 def test_each_gap_has_its_own_message():
@@ -128,7 +133,8 @@ ZEROS = ["theta(t) - theta(t-1) - eta*g(t)", "S(t) - S(t-1) - (t-1)*eta*g(t)"]
 HINTED = "(t-1)/t*avg(t-1) + theta(t)/t"
 FARMING = {
     "the rules listed": "avg(t-1) = theta(t-1) - S(t-1)/(t-1) [IH]\n"
-    + "".join(f"{rule.equation} [{rule.name}]\n" for rule in AVERAGING.rules),
+    + "".join(f"{rule.equation} [{rule.name}]\n" for rule in AVERAGING.rules)
+    + f"so {GOAL} [above]",
     "the last given line again": f"= {HINTED}\n= {HINTED} + 0 [IH]",
     "zeros added": f"= {HINTED} + {ZEROS[0]} [update]\n= {HINTED} + {ZEROS[1]} [update, rec]",
     "false links between the rules": "= avg(t-1)\n= theta(t-1) - S(t-1)/(t-1) [IH]\n= theta(t)\n"
@@ -155,7 +161,7 @@ FOR_A_PERSON = {
     "one word": "obvious",
     "another language": "代入归纳假设即可",
     "comments": "# plug in the hypothesis and simplify",
-    "latex": r"&= \frac{t-1}{t}\left(\theta_{t-1} - \frac{S_{t-1}}{t-1}\right) + \frac{\theta_t}{t}",
+    "latex": r"&= \frac{t-1}{t}\theta_{t-1} - \frac{S_{t-1}}{t} + \frac{\theta_t}{t}",
     "a misspelt name": BY_IH.replace("theta", "thta", 1),
     "an open bracket": "= (t-1/t*theta(t-1) [IH]",
     "beyond the rules": "theta(t) = eta*sum(g(k), k=1..t) [update]",
