@@ -49,8 +49,8 @@ def export(
         write_csv(grades, output)
         final = sum(student.final for student in grades.students)
         typer.echo(f"Wrote {output}: {len(grades.students)} students, {final} with a final score.")
-    late = [f"{label(s)}: {s.lateness}, -{s.penalty:.2f}" for s in grades.graded if s.lateness]
-    print_list("Late, with the points taken here", late)
+    late = [student for student in grades.graded if student.lateness]
+    print_list("Late", [f"{label(s)}: {s.lateness}, {s.penalty:.2f} points taken" for s in late])
     if grades.policy.penalises and grades.due is None:
         typer.echo("\nNo late penalty applies until you set a date with `perceptron-kit due`.")
     print_holds(grades, "Left out of the sheet" if sheet else "Not final")

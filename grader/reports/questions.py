@@ -18,7 +18,7 @@ from grader.course import Course
 Key = tuple[str, str]  # a notebook's name and a grade_id
 Cell = dict[str, Any]
 
-HEADING = re.compile(r"^#{1,6} +(.+?)[ #]*$", re.MULTILINE)
+HEADING = re.compile(r"^(#{1,6}) +(.+?)[ #]*$", re.MULTILINE)
 FENCED = re.compile(r"^```.*?^```", re.MULTILINE | re.DOTALL)
 POINTS = re.compile(r"\s*[(\[][\d.]+ (points?|pts?|marks?)[^)\]]*[)\]]", re.IGNORECASE)
 
@@ -73,7 +73,7 @@ def read_questions(course: Course, entry: Assignment) -> list[Question]:
         released = read_cells(course.folder("release", entry.name) / file)
         originals = read_cells(course.folder("source", entry.name) / file)
         by_id = {role(cell).get("grade_id"): cell for cell in originals}
-        chapter = next((title for cell in released for title in _headings(cell)), name)
+        chapter = next((title for cell in released for title in _headings(cell, 1)), name)
         found = []
         for cell, heading, answers in _outline(released or originals):
             if (key := role(cell)["grade_id"]) in points:
@@ -98,10 +98,11 @@ def _described(question: Question, originals: dict[Any, Cell], released: Cell | 
     )
 
 
-def _headings(cell: Cell) -> list[str]:
+def _headings(cell: Cell, deepest: int = 6) -> list[str]:
     if cell["cell_type"] != "markdown" or role(cell).get("solution"):
         return []
-    return [POINTS.sub("", title) for title in HEADING.findall(FENCED.sub("", source(cell)))]
+    found = HEADING.findall(FENCED.sub("", source(cell)))
+    return [POINTS.sub("", title) for level, title in found if len(level) <= deepest]
 
 
 def _outline(cells: list[Cell]) -> Iterator[tuple[Cell, str, dict[str, str]]]:
