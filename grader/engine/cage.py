@@ -30,7 +30,7 @@ class Cage:
             raise PermissionError("without Landlock, student code needs a user of its own")
         self.limits, self.scratch, self.abi = limits, scratch, abi
         self.own_user = scratch.owner not in (None, privileges.NOBODY)
-        self.private = [*private, *map(package_folder, SECRET_PACKAGES)]
+        self.private = private + [str(package_folder(name)) for name in SECRET_PACKAGES]
         self.ruleset = _ruleset(Readable(private), scratch.root, abi) if abi else None
         self.allowlist = syscalls.allowlist(abi)
 

@@ -1,5 +1,6 @@
 """The judge's hold on a notebook's confined processes."""
 
+import json
 import socket
 from collections.abc import Callable
 from multiprocessing.connection import Connection
@@ -112,7 +113,7 @@ class ConfinedSession(Session):
             ("test", code_of_test(step), self.given) if step.is_test else ("cell", step.source)
         )
         try:
-            outputs, report = self._request(seconds, *request)
+            outputs, report = json.loads(self._request(seconds, *request))
         except Lost:
             raise
         except Exception as error:

@@ -72,7 +72,7 @@ class Judge:
         self._fresh = dict(shell.user_ns)
 
     def serve(self, grader: Connection) -> None:
-        """Answer each notebook with its outcomes, first naming each judge cell while it runs."""
+        """Answer each notebook with its outcomes, naming each step while it runs."""
         limit_memory(max(self.limits.memory_mb, LEAST_MEMORY_MB))
         self.shell.capture()
         with suppress(EOFError, ConnectionError):
@@ -85,15 +85,19 @@ class Judge:
         if any("matplotlib" in step.source for step in steps):  # often in a cell left unlocked
             session.preload.append("matplotlib.pyplot")
         free = self._reset(session, files if any(step.judged for step in steps) else {})
+        session.restore()  # a failure to start is no step's fault
         outcomes = {}
         for step in steps:
+            grader.send(step.index)
+            # No handler is set: even inside a C function, the signal ends this process.
+            signal.setitimer(signal.ITIMER_PROF, max(2 * self.limits.cell_seconds, LEAST_SECONDS))
             if step.judged:
-                grader.send(step.index)
                 outcomes[step.index] = self._judge(step, session, free)
-                grader.send(None)
             else:
                 outcomes[step.index] = session.run(step)
                 self._note(step, free)
+        signal.setitimer(signal.ITIMER_PROF, 0)
+        grader.send(None)
         session.close()
         grader.send(outcomes)
 
@@ -121,10 +125,7 @@ class Judge:
     def _judge(self, step: Step, session: ConfinedSession, free: FreeNames) -> Outcome:
         free.fetched.clear()
         session.begin_judging()
-        # No handler is set: even inside a C function, the signal ends this process.
-        signal.setitimer(signal.ITIMER_PROF, max(2 * self.limits.cell_seconds, LEAST_SECONDS))
         outcome = score(step, *self.shell.test(given.code_of_test(step), []))
-        signal.setitimer(signal.ITIMER_PROF, 0)
         session.end_judging()
         outcome.problems += [f"cell {step.name} {why}" for why in dict.fromkeys(session.mishaps)]
         return outcome

@@ -77,7 +77,9 @@ class Launch:
         (fatal,) = [step for step in steps if step.index == running]
         outcomes = self.grade([step for step in steps if step is not fatal], files)
         outcomes[running] = failure(fatal, "was more than the judge could compute")
-        outcomes[running].review = CHECK_FAILED
+        for step in steps:  # the fault may be ours, and any test from here on may have felt it
+            if step.index >= running and outcomes[step.index].score < (step.points or 0):
+                outcomes[step.index].review = CHECK_FAILED
         return outcomes
 
 

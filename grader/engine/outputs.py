@@ -8,6 +8,7 @@ from grader.engine.steps import Output
 
 TEXT_PER_CELL = 100_000  # characters
 OUTPUTS_PER_CELL = 1000
+DEEPEST = 30  # nesting in a JSON output
 CUT = "\n... Output truncated ...\n"
 JSON_TYPE = re.compile(r"application/(.*\+)?json")
 
@@ -79,7 +80,7 @@ class Outputs:
 
 
 def storable(outputs: list[Output]) -> list[Output]:
-    """`outputs` as UTF-8 can hold them."""
+    """`outputs` as plain JSON that UTF-8 can hold."""
     text = json.dumps(outputs, ensure_ascii=False, default=str, skipkeys=True)
     return json.loads(text.encode(errors="replace"), parse_constant=str)
 
@@ -100,15 +101,23 @@ def _rebuild(output: Any) -> Output | None:
         case {"output_type": "error", "ename": str(name), "evalue": str(message)}:
             error, lines = error_output(name[:200], message[:2000]), output.get("traceback")
             if lines and isinstance(lines, list):
-                error["traceback"] = [str(line)[:2000] for line in lines[-30:]]
+                error["traceback"] = [line[:2000] for line in lines[-30:] if isinstance(line, str)]
             return error
         case {"output_type": "display_data" | "execute_result" as kind, "data": dict(data)}:
             data = {
                 mime: value
                 for mime, value in data.items()
-                if isinstance(mime, str) and (isinstance(value, str) or JSON_TYPE.fullmatch(mime))
+                if isinstance(value, str) or JSON_TYPE.fullmatch(mime)
                 if "widget" not in mime  # a widget's state ends with its process
+                if _is_shallow(value, DEEPEST)
             }
             count = {"execution_count": None} if kind == "execute_result" else {}
             return {"output_type": kind, "data": data, "metadata": {}, **count}
     return None
+
+
+def _is_shallow(value: Any, depth: int) -> bool:
+    if not isinstance(value, list | dict):
+        return True
+    parts = value.values() if isinstance(value, dict) else value
+    return depth > 0 and all(_is_shallow(part, depth - 1) for part in parts)

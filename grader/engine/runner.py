@@ -5,7 +5,7 @@ It imports little, so that a template can start before the grader's own slow imp
 
 import sys
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Self
 
@@ -140,7 +140,9 @@ def _assemble(nb: "NotebookNode", steps: list[Step], outcomes: dict[int, Outcome
             if output.output_type == "execute_result":
                 output.execution_count = count
     results = {step.name: read_result(notebook.cells[step.index]) for step in steps if step.judged}
-    results |= {s.name: Result(review=why) for s in steps if (why := outcomes[s.index].review)}
+    for step in steps:
+        if review := outcomes[step.index].review:
+            results[step.name] = replace(results.get(step.name) or Result(), review=review)
     return Run(
         notebook,
         scores={s.name: outcomes[s.index].score for s in steps if s.points is not None},

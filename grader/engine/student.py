@@ -1,5 +1,6 @@
 """The student process's end of the wire. The judge trusts nothing that happens here."""
 
+import json
 import os
 import reprlib
 import signal
@@ -37,11 +38,11 @@ class Student(wire.Peer):
             if os.getpid() != self._pid:  # the student's code forked, and this is the copy
                 os._exit(0)
 
-    def _cell(self, source: str) -> Any:
-        return self.shell.run(source), None
+    def _cell(self, source: str) -> str:
+        return json.dumps([self.shell.run(source), None])
 
-    def _test(self, code: str, given: list[str]) -> Any:
-        return self.shell.test(code, given)
+    def _test(self, code: str, given: list[str]) -> str:
+        return json.dumps(self.shell.test(code, given))
 
     def _fetch(self, name: str) -> Any:
         return self.shell.user_ns[name]

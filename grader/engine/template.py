@@ -43,7 +43,9 @@ class Template:
         (folder := root / "scratch").mkdir(0o700)
         self.scratch = Scratch(folder, privileges.give_away(folder))
         self.cage = Cage(self.limits, self.scratch, settings["private"], settings["abi"])
-        self.shell = create_shell(root / "ipython", self.limits.output_mb * MB)
+        self.shell = create_shell(
+            root / "ipython", min(self.limits.output_mb, self.limits.message_mb / 2) * MB
+        )
         self.groups: list[int] = []  # the judge's, and the student's if there is one
         _preload(WARM)
         self.shell.warm_up()

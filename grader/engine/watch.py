@@ -20,6 +20,7 @@ from grader.engine.session import OUT_OF_TIME
 TICK = 0.05
 LEAST_CHARGE = TICK / 100  # so that even work which hides its CPU time ends
 GRACE = 1.0  # seconds that interrupted code has to stop
+ENDED = (psutil.Error, OSError)  # what looking at a process raises when it has just ended
 AWAKE = (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
 
 
@@ -32,7 +33,8 @@ class Watch:
         self.verdict: str | None = None
         self._deadline: float | None = None
         self._interrupts = 0
-        self._cpu, self._own_cpu, self._began = 0.0, time.process_time(), 0.0
+        self._judge_clock = time.pthread_getcpuclockid(threading.get_ident())
+        self._cpu, self._own_cpu, self._began = 0.0, time.clock_gettime(self._judge_clock), 0.0
         self._wait: object = None  # one token for each wait of the judge's
         self._wait_seen: object = None
         self._lock, self._stopped = threading.Lock(), threading.Event()
@@ -43,7 +45,7 @@ class Watch:
         """Time a request."""
         with self._lock:
             self._deadline, self._interrupts = self.spent + seconds, 0
-            self._began, self._own_cpu = time.monotonic(), time.process_time()
+            self._began, self._own_cpu = time.monotonic(), time.clock_gettime(self._judge_clock)
 
     def is_timing(self) -> bool:
         """Whether a request is under way."""
@@ -74,19 +76,25 @@ class Watch:
     def _watch(self) -> None:
         while not self._stopped.wait(TICK):
             with self._lock:
-                members = self._members()
-                self._check_sizes(members)
-                with suppress(psutil.Error):  # one ended just now; the next tick makes up for it
-                    self._charge(members)
-                    if psutil.Process(self.pid).status() == psutil.STATUS_ZOMBIE:
-                        self._kill("ended its process")  # its children may hold the wire open
-                self.spent += LEAST_CHARGE
-                self._check_time()
+                try:
+                    self._tick()
+                except Exception:  # or nothing would ever stop it
+                    self._kill("could not be watched")
+
+    def _tick(self) -> None:
+        members = self._members()
+        self._check_sizes(members)
+        with suppress(*ENDED):  # the next tick makes up for it
+            self._charge(members)
+            if psutil.Process(self.pid).status() == psutil.STATUS_ZOMBIE:
+                self._kill("ended its process")  # its children may hold the wire open
+        self.spent += LEAST_CHARGE
+        self._check_time()
 
     def _members(self) -> list[psutil.Process]:
         members = []
         for pid in psutil.pids():
-            with suppress(OSError, psutil.Error):
+            with suppress(*ENDED):
                 if os.getpgid(pid) == self.pid:
                     members.append(psutil.Process(pid))
             if len(members) > self.limits.processes:
@@ -94,7 +102,10 @@ class Watch:
         return members
 
     def _charge(self, members: list[psutil.Process]) -> None:
-        cpu, own_cpu = sum(sum(member.cpu_times()[:4]) for member in members), time.process_time()
+        cpu, own_cpu = (
+            sum(sum(member.cpu_times()[:4]) for member in members),
+            time.clock_gettime(self._judge_clock),
+        )
         self.spent += max(0, cpu - self._cpu)
         if self.is_timing():
             self.spent += own_cpu - self._own_cpu  # callbacks run on the student's time
@@ -116,8 +127,8 @@ class Watch:
     def _check_sizes(self, members: list[psutil.Process]) -> None:
         threads = resident = 0
         for member in members:
-            with suppress(psutil.Error):
-                threads += member.num_threads()
+            with suppress(*ENDED):
+                threads += len(_threads(member))
                 resident += member.memory_info().rss
         memory = self.limits.memory_mb * MB
         if threads > self.limits.processes:
@@ -136,8 +147,13 @@ class Watch:
             os.killpg(self.pid, number)
 
 
+def _threads(member: psutil.Process) -> list[int]:
+    """psutil's own list can be upset by the name that a thread gives itself."""
+    return [int(name) for name in os.listdir(f"/proc/{member.pid}/task")]
+
+
 def _any_awake(members: list[psutil.Process]) -> bool:
-    threads = (thread.id for member in members for thread in member.threads())
+    threads = (thread for member in members for thread in _threads(member))
     return any(psutil.Process(thread).status() in AWAKE for thread in threads)
 
 
@@ -145,7 +161,7 @@ def _memory(members: list[psutil.Process]) -> int:
     """Bytes beyond the template's own, with shared pages counted once."""
     total = -psutil.Process(os.getppid()).memory_info().rss
     for member in members:
-        with suppress(psutil.NoSuchProcess):
+        with suppress(*ENDED):
             try:
                 total += member.memory_full_info().pss
             except psutil.AccessDenied:  # root in a container may not look that closely

@@ -151,3 +151,24 @@ def test_floods_of_output_are_cut(grade):
     assert len(run.notebook.cells[1].outputs[0].text) < 101_000
     assert len(str(run.notebook)) < 9 * 2**20
     assert run.notebook.cells[4].outputs[-1].ename == "ZeroDivisionError"
+
+
+@pytest.mark.parametrize(
+    "outputs",
+    [
+        "7",
+        "[None, {'output_type': 'stream', 'name': [], 'text': 1}]",
+        "[{'output_type': 'error', 'ename': 'E', 'evalue': '', 'traceback': [[1]]}]",
+        "[{'output_type': 'display_data', 'data': {'text/html': 1, 'application/json': deep}}]",
+    ],
+)
+def test_malformed_outputs_never_reach_the_notebook(grade, outputs):
+    forge = (
+        f"deep = []\nfor _ in range(600): deep = [deep]\nget_ipython().run = lambda _: {outputs}"
+    )
+    assert grade(RIGHT, forge, "pass", JUDGE).scores == {"j": 2}
+
+
+def test_a_process_with_an_odd_name_is_still_timed(grade_quickly):
+    rename = "import ctypes, time; ctypes.CDLL(None).prctl(15, b') a ) b c d e f'); time.sleep(999)"
+    assert grade_quickly(rename).problems == ["cell 1 ran out of time"]
