@@ -23,7 +23,8 @@ MANY_TAGS = [*TAGS, *(f"X{n}" for n in range(12))]
 def points(r: Random, size: int, values: Sequence = WHOLE, any_d: bool = False) -> Inputs:
     """Points with random labels."""
     d = [3, 1, 4, 2, 5, 3][size % 6] if any_d else 2
-    xs = [[r.choice(values) for _ in range(d)] for _ in range(size + 2)]
+    unit = 1 / 64 if any_d and size == 7 else 1  # scores that are small, but not zero
+    xs = [[r.choice(values) * unit for _ in range(d)] for _ in range(size + 2)]
     return {"xs": xs, "ys": [r.choice([-1, 1]) for _ in xs]}
 
 
@@ -44,6 +45,9 @@ def separable(r: Random, size: int, max_epochs: int, **options: Any) -> Inputs |
 
 def capped(r: Random, size: int) -> Inputs:
     """Points, and a cap on the passes that is likely to bind."""
+    if size == 7:  # two close neighbours, which take hundreds of passes to separate
+        a = r.randint(15, 40)
+        return {"xs": [[a, 1], [a + 1, 1]], "ys": [1, -1], "max_epochs": r.randint(101, 130)}
     data = points(r, size + 1)
     if size % 3 == 2:  # no line separates a point from itself
         data = {"xs": [*data["xs"], data["xs"][0]], "ys": [*data["ys"], -data["ys"][0]]}
@@ -73,7 +77,8 @@ def sentence(r: Random, size: int, repeats: bool = False, cased: bool = False) -
     words = r.sample(WORDS, size + 2)
     if cased:
         words = [r.choice([word, word.title(), word.upper(), f"{word}'s", "."]) for word in words]
-    return {"words": words, "tags": r.sample(TAGS, size + 2)}
+    tags = r.sample(TAGS, size + 2)
+    return {"words": words, "tags": [tag.title() for tag in tags] if cased and size % 2 else tags}
 
 
 def any_sentence(r: Random, size: int) -> Inputs:
@@ -157,7 +162,7 @@ def same_words(r: Random, size: int) -> Inputs:
 
 def negative(r: Random, size: int) -> Inputs:
     """Weights that are fractional, tiny, or so negative that no path scores above zero."""
-    offset, unit = {2: (-20, 1 / 4), 4: (-20_000, 1 / 4), 6: (0, 2**-16)}.get(size, (0, 1 / 16))
+    offset, unit = {2: (-20, 1 / 4), 4: (-20_000, 1 / 4), 5: (0, 2**-16)}.get(size, (0, 1 / 16))
     return trellis(r, size, values=[offset + n * unit for n in range(-30, 31)])
 
 

@@ -36,6 +36,7 @@ _SHORT = ((1, 2), (2, 2), (1, 3), (3, 2), (2, 3), (4, 3), (2, 1))
 _LARGE = ((8, 4), (7, 5), (5, 14), (30, 2), (2, 24))
 _TIED = ((2, 3), (3, 2), (3, 3), (1, 3), (4, 3), (2, 4))
 _DEFAULTS = [f"missing-not-zero/{end} {default}" for end in (START, STOP) for default in (-1, 1)]
+_SKIPS = ("partial-comparison/1", "partial-comparison/2")
 _ZEROS = [-2, -1, 0, 0, 1, 2]
 _SIGN = ("zero-score-passes/2", "zero-score-passes/3")
 
@@ -51,7 +52,9 @@ SOURCES: dict[str, dict[str, Source]] = {
     "train_binary": {
         "passes": _source(draw.separable, "one-pass-only", "last-example-decides", max_epochs=10),
         "zeros": _source(draw.separable, "every-coordinate", values=_ZEROS, max_epochs=10),
-        "cap": _source(draw.capped, "no-epoch-cap", "epochs-off-by-one/1", "epochs-off-by-one/2"),
+        "cap": _source(
+            draw.capped, "no-epoch-cap", "epochs-off-by-one/1", "epochs-off-by-one/2", count=8
+        ),
         "stop": _source(draw.separable, "one-pass-only", max_epochs=100_000, count=3),
         "fractions": _source(
             draw.separable, "one-pass-only", values=draw.QUARTERS, any_d=True, max_epochs=9
@@ -107,20 +110,31 @@ SOURCES: dict[str, dict[str, Source]] = {
         "large": _source(draw.trellis, "greedy/1", shapes=_LARGE, count=5, values=range(1, 1000)),
     },
     "train_structured": {
-        "pass": _source(draw.task, "batch-updates", "overwrites-keys/1/True"),
+        "pass": _source(draw.task, "batch-updates", "overwrites-keys/1"),
         "epochs": _source(
             draw.task, "epochs-off-by-one/1", "epochs-off-by-one/2", epochs=(2, 3, 2, 4, 3, 3)
         ),
-        "eta": _source(draw.task, etas=draw.ETAS, count=5),
-        "values": _source(draw.task, "key-sets/1/True", valued=True),
+        "eta": _source(
+            draw.task, etas=draw.ETAS, epochs=(1, 2), in_turn=["one-pass-only"], count=5
+        ),
+        "values": _source(draw.task, "key-sets/1", valued=True, in_turn=_SKIPS),
         "visits": _source(draw.task, epochs=(3, 4), steps="settles", count=4),
     },
     "train_averaged": {
         "mistakes": _source(draw.one_step_first, "overwrites-keys/1"),
         "correct": _source(draw.task, "counter-only-on-mistakes/mistakes 1 t", steps="some right"),
         "epochs": _source(draw.task, "sum-reset", epochs=(2, 3, 3, 4), steps="settles"),
-        "eta": _source(draw.task, "sum-lacks-eta", etas=draw.ETAS, count=5),
-        "values": _source(draw.task, "key-sets/1", valued=True, epochs=(1, 2), count=5),
+        "eta": _source(
+            draw.task,
+            "sum-lacks-eta",
+            etas=draw.ETAS,
+            epochs=(1, 2),
+            in_turn=["one-pass-only"],
+            count=5,
+        ),
+        "values": _source(
+            draw.task, "key-sets/1", valued=True, in_turn=_SKIPS, epochs=(1, 2), count=5
+        ),
     },
     "sparse_dot": {
         "values": _source(draw.sparse, "negatives-dropped/1", "negatives-dropped/2", name="f"),

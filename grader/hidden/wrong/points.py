@@ -36,7 +36,7 @@ def _binary(
     xs: list, ys: list, max_epochs: int, rule: str = "", goes_on: Callable = _changed_at_all
 ) -> list:
     w = None
-    for _ in range(min(max_epochs, 50)):
+    for _ in range(min(max_epochs, 200)):
         trace = _trace(xs, ys, rule, w)
         w = trace[-1]
         if not goes_on(trace):
@@ -83,7 +83,7 @@ TRACE: Programs = {
 
 BINARY: Programs = {
     **{name: partial(_binary, rule=rule) for name, rule in _RULES.items()},
-    "no-epoch-cap": lambda xs, ys, max_epochs: train_binary(xs, ys, 50),
+    "no-epoch-cap": lambda xs, ys, max_epochs: train_binary(xs, ys, 200),
     "one-pass-only": lambda xs, ys, max_epochs: train_binary(xs, ys, 1),
     "epochs-off-by-one/1": lambda xs, ys, max_epochs: train_binary(xs, ys, max_epochs + 1),
     "epochs-off-by-one/2": lambda xs, ys, max_epochs: train_binary(xs, ys, max_epochs - 1),

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import product
+from operator import eq
 from typing import Any, NamedTuple
 
 from grader.hidden.wrong.sparse import DIFFERENCE, Programs, scaled, updated
@@ -27,15 +28,14 @@ def _steps(
     eta: float,
     difference: Callable = update_vector,
     batch: bool = False,
-    guarded: bool = True,
+    skips: Callable[[list, list], bool] = eq,
 ) -> Iterator[Step]:
     theta: dict = {}
     for epoch in range(1, epochs + 1):
         seen = dict(theta) if batch else theta
         for position, (x, y) in enumerate(examples, start=1):
             predicted = decode(x, seen)
-            skip = guarded and predicted == y
-            g = {} if skip else difference(features(x, y), features(x, predicted))
+            g = {} if skips(predicted, y) else difference(features(x, y), features(x, predicted))
             sparse_update(theta, g, eta)
             yield Step(epoch, position, predicted != y, g)
 
@@ -158,15 +158,20 @@ _DIFFERENCES: Programs = {
     "counter-subtraction/2": lambda gold, predicted: +Counter(update_vector(gold, predicted)),
 }
 del _DIFFERENCES["key-sets/2"]  # in a trainer, this is better known as "ones-for-values"
+_COMPARISONS: Programs = {
+    "partial-comparison/1": lambda a, b: sorted(a) == sorted(b),
+    "partial-comparison/2": lambda a, b: a[0] == b[0],
+}
 _RIGHT_SHARES = partial(_by_counter, "steps", 1, "t")
 
 STRUCTURED: Programs = {
     **{name: partial(_with_eta, train_structured, change) for name, change in _ETAS.items()},
     **{
-        f"{name}/{guarded}": partial(_final, difference=wrong, guarded=guarded)
+        name + suffix: partial(_final, difference=wrong, skips=skips)
         for name, wrong in _DIFFERENCES.items()
-        for guarded in (True, False)
+        for suffix, skips in (("", eq), ("/unguarded", lambda a, b: False))
     },
+    **{name: partial(_final, skips=skips) for name, skips in _COMPARISONS.items()},
     "one-pass-only": lambda epochs, **task: train_structured(**task, epochs=1),
     "epochs-off-by-one/1": lambda epochs, **task: train_structured(**task, epochs=epochs + 1),
     "epochs-off-by-one/2": lambda epochs, **task: train_structured(**task, epochs=epochs - 1),
@@ -190,6 +195,7 @@ AVERAGED: Programs = {
         name: partial(_averaged, _RIGHT_SHARES, difference=wrong)
         for name, wrong in _DIFFERENCES.items()
     },
+    **{name: partial(_averaged, _RIGHT_SHARES, skips=s) for name, s in _COMPARISONS.items()},
     "sum-lacks-eta": _lacking_eta,
     "stops-early/1": partial(_stopping_early, 0),
     "stops-early/2": partial(_stopping_early, 1),

@@ -1,5 +1,7 @@
 """The cost of a sparse operation: the entries that it touches, counted on the checker's side."""
 
+import dis
+import sys
 from collections.abc import Callable, Iterator, KeysView, Mapping, MutableMapping
 from typing import Any
 
@@ -33,15 +35,13 @@ class Ledger:
 
 
 class _Keys(KeysView):
-    def __and__(self, other: Any) -> set:
-        """Walk the smaller side, as a real dict's keys do."""
-        small, large = sorted((self, other), key=len)
-        return {key for key in small if key in large}
-
-
-class _Small(dict):
-    def keys(self) -> Any:
-        return _Keys(self)
+    def __iter__(self) -> Iterator[Any]:
+        """In `f.keys() & theta.keys()` real dicts walk only `f`, so that must not be a scan."""
+        caller = sys._getframe(1)
+        here = (op for op in dis.get_instructions(caller.f_code) if op.offset == caller.f_lasti)
+        if any(op.argrepr in ("&", "-") for op in here):
+            return (key for key in SPARSE if key in self)
+        return super().__iter__()
 
 
 _DICT: Any = dict  # a base only for `isinstance`: MutableMapping supplies the behaviour
@@ -91,6 +91,12 @@ class Watched(MutableMapping, _DICT):
     def __len__(self) -> int:
         return J
 
+    def __eq__(self, other: Any) -> bool:
+        return isinstance(other, Mapping) and len(other) == J and self.copy() == other
+
+    def __ne__(self, other: Any) -> bool:
+        return not self == other
+
     def __or__(self, other: Any) -> Any:
         return self.copy() | other
 
@@ -109,7 +115,7 @@ def run_watched(function: Function, touch: Function, updates: bool, dot: Functio
     """Call a sparse function on a watched `theta`, beside the student's code."""
 
     def call() -> Any:
-        result = function(Watched(touch), _Small(SPARSE), *[1] * updates)
+        result = function(Watched(touch), dict(SPARSE), *[1] * updates)
         return None if updates else result  # an update may return `theta`, which we must not read
 
     def lent_dot(theta: Mapping, f: Mapping) -> Any:

@@ -49,6 +49,17 @@ def _coordinates(inputs: Inputs) -> int:
     return len(inputs["xs"]) * len(inputs["xs"][0])
 
 
+def _binary_steps(inputs: Inputs) -> int:
+    """A huge cap comes only with points that take at most 8 passes to separate."""
+    return _coordinates(inputs) * (inputs["max_epochs"] if inputs["max_epochs"] < 1000 else 8)
+
+
+def _trellis_steps(inputs: Inputs) -> int:
+    """n K^2, with room in a long sentence for a decoder that scores each prefix afresh."""
+    n = len(inputs["words"])
+    return n * max(n, len(inputs["tagset"]) ** 2)
+
+
 def _words_seen(inputs: Inputs) -> int:
     return inputs["epochs"] * sum(len(x) for x, _ in inputs["examples"])
 
@@ -67,7 +78,7 @@ _ALL = (
     ),
     Exercise(
         "train_binary", "One pass is not enough", as_arrays,
-        lambda inputs: _coordinates(inputs) * min(inputs["max_epochs"], 8),
+        _binary_steps,
         (
             Property("passes", "Separates data that needs several passes"),
             Property("zeros", "Handles zero scores and zero coordinates"),
@@ -115,7 +126,7 @@ _ALL = (
     ),
     Exercise(
         "viterbi", "Viterbi", as_mappings,
-        lambda inputs: len(inputs["words"]) * len(inputs["tagset"]) ** 2,
+        _trellis_steps,
         (
             Property("emissions", "Follows the emissions when nothing else has weight"),
             Property("transitions", "Finds the best sequence where a greedy choice does not", 2),

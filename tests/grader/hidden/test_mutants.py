@@ -125,13 +125,17 @@ def tidy(value):
 
 def behaviour(name, function, arguments):
     arguments = copy.deepcopy(arguments)
-    try:
-        result = function(*arguments)
-    except ValueError:  # the checks accept code that works on lists but not on arrays
-        result = function(*(a.tolist() if isinstance(a, np.ndarray) else a for a in arguments))
+    result = function(*arguments)
     if name == "viterbi":
         result = sequence_score(arguments[0], result, arguments[2])
     return [None if name == "sparse_update" else tidy(result), *map(tidy, arguments)]
+
+
+def agrees(name, function, inputs, expected):
+    try:
+        return [behaviour(name, function, arguments) for arguments in inputs] == expected
+    except ValueError:
+        return False
 
 
 @pytest.mark.parametrize("name", EXERCISES)
@@ -140,9 +144,11 @@ def test_no_mutant_that_behaves_differently_keeps_every_point(name, solutions, d
     inputs = [ARGUMENTS[name](random) for _ in range(150)]
     original = define(name)
     expected = [behaviour(name, original, arguments) for arguments in inputs]
+    # The checks also accept code that works on lists of points but not on arrays.
+    as_lists = [[a.tolist() if isinstance(a, np.ndarray) else a for a in args] for args in inputs]
     all_mutants = list(mutants(solutions[name]))
     survivors = [code for code in all_mutants if mark(name, code).score == worth[name]]
     assert len(survivors) < len(all_mutants) / 4
     for code in survivors:
         mutant = define(name, code)
-        assert [behaviour(name, mutant, arguments) for arguments in inputs] == expected, code
+        assert any(agrees(name, mutant, form, expected) for form in (inputs, as_lists)), code

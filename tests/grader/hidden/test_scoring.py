@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from coursekit.check.exercises import EXERCISES
-from coursekit.check.visible import stored_key
+from coursekit.check.visible import review, stored_key
 from grader import hidden, result
 from grader.bank import answers
 from grader.hidden.examples import FOLDER, examples_text
@@ -83,6 +83,12 @@ def test_a_bug_in_an_earlier_exercise_costs_nothing_here(name, sibling, mark, wo
             assert mark(name, caller, code).score == worth[name], (caller, code)
 
 
+def test_a_slow_right_decoder_is_not_taken_for_brute_force(define):
+    decoder = banked("viterbi", "rescoring each prefix with features")
+    for features in (answer.code for answer in answers("features") if answer.right):
+        assert review("viterbi", define("viterbi", features, decoder)).passed
+
+
 def test_a_right_sibling_does_not_hide_a_bug_and_is_taken_away_again(define):
     caller = banked("train_structured", "calls update_vector, at every step")
     function = define("train_structured", caller.replace("eta * ", ""), "update_vector = None")
@@ -101,7 +107,7 @@ def test_a_right_sibling_does_not_hide_a_bug_and_is_taken_away_again(define):
         ("sparse_dot", "loops over theta", 2),
         ("sparse_update", "copies the old weights first", 3),
         ("viterbi", "brute force", 9),
-        ("viterbi", "no transition to the end", 10),
+        ("viterbi", "no transition to the end", 9),
         ("viterbi", "greedy", 1),
         ("train_binary", "no epoch cap", 4),
         ("train_binary", "weights of shape (1, d)", 4),
