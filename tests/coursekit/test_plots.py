@@ -84,9 +84,9 @@ def test_a_trace_of_the_wrong_length_says_how_long_it_should_be():
 def test_the_slider_comes_with_a_still_for_where_widgets_do_not_run(shell):
     with capture_output() as captured:
         plots.step_slider(XS, YS, WS)
-    [output] = captured.outputs
-    assert "application/vnd.jupyter.widget-view+json" in output.data
-    assert base64.b64decode(output.data["image/png"]).startswith(b"\x89PNG")
+    slider, still = captured.outputs
+    assert "application/vnd.jupyter.widget-view+json" in slider.data
+    assert base64.b64decode(still.data["image/png"]).startswith(b"\x89PNG")
 
 
 def test_a_table_keeps_text_as_text(shell):

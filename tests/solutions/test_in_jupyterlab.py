@@ -14,7 +14,7 @@ from playwright.sync_api import expect, sync_playwright
 from grader.bundle import NOTEBOOKS
 
 NOTEBOOK = "01_perceptron_2d.ipynb"
-PATIENCE = 120  # seconds
+PATIENCE = 60  # seconds
 
 
 @pytest.fixture
@@ -55,13 +55,11 @@ def test_dragging_the_slider_redraws_the_step(lab):
         page.get_by_role("menuitem", name="Run", exact=True).click()
         page.get_by_text("Run All Cells", exact=True).click()
 
-        handle, picture = page.locator(".noUi-handle"), page.locator("img.widget-image")
-        handle.wait_for()
-        third_step = picture.screenshot()
-        third_source = picture.get_attribute("src")
-        handle.drag_to(page.locator(".widget-slider .widget-readout"))
+        slider = page.locator(".widget-slider")
+        picture = page.locator(".jp-OutputArea", has=slider).locator("img")
+        third_step = picture.get_attribute("src")
+        slider.locator(".noUi-handle").drag_to(slider.locator(".widget-readout"))
 
-        expect(page.locator(".widget-slider .widget-readout")).to_have_text("6")
-        expect(picture).not_to_have_attribute("src", third_source, timeout=PATIENCE * 1000)
-        picture.evaluate("image => image.decode()")
-        assert picture.screenshot() != third_step
+        expect(slider.locator(".widget-readout")).to_have_text("6")
+        expect(picture).not_to_have_attribute("src", third_step, timeout=PATIENCE * 1000)
+        expect(picture).to_be_visible()

@@ -33,21 +33,17 @@ def panels(
     return figure, axes
 
 
-def png(figure: Figure) -> bytes:
-    """The figure at twice its size on the page, so that it is sharp on a fine screen."""
-    buffer = io.BytesIO()
-    figure.savefig(buffer, format="png", dpi=2 * PIXELS_PER_INCH)
-    return buffer.getvalue()
-
-
-def page_width(figure: Figure) -> int:
-    """How many pixels wide the figure is shown."""
-    return round(figure.get_figwidth() * PIXELS_PER_INCH)
+def picture(figure: Figure, description: str) -> Image:
+    """The figure as an image, sharp on a fine screen, with a description for screen readers."""
+    png = io.BytesIO()
+    figure.savefig(png, format="png", dpi=2 * PIXELS_PER_INCH)
+    width = round(figure.get_figwidth() * PIXELS_PER_INCH)
+    return Image(png.getvalue(), width=width, alt=description)
 
 
 def show(figure: Figure, description: str) -> None:
-    """Display the figure, with a description for screen readers."""
-    display(Image(png(figure), width=page_width(figure), alt=description))
+    """Display the figure."""
+    display(picture(figure, description))
 
 
 def number(value: Any) -> str:

@@ -1,16 +1,15 @@
 """A run of the binary perceptron, step by step, drawn from the list of its weight vectors."""
 
-import base64
 from functools import cache
 
 import numpy as np
-from IPython.display import display
+from IPython.display import DisplayHandle, Image, display
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
 from coursekit.plots import plane
-from coursekit.plots.canvas import GREEN, GREY, INK, number, page_width, panels, png, show, vector
+from coursekit.plots.canvas import GREEN, GREY, INK, number, panels, picture, show, vector
 
 ARROWS = {"weights": INK, "old weights": GREY, "update": GREEN}
 
@@ -75,18 +74,22 @@ def steps(xs: ArrayLike, ys: ArrayLike, ws: ArrayLike) -> None:
 
 
 def step_slider(xs: ArrayLike, ys: ArrayLike, ws: ArrayLike, start: int = 1) -> None:
-    """A slider over the steps. Where widgets do not run, a still of step `start` shows."""
-    import ipywidgets
+    """A slider over the steps, above a picture of the chosen one.
 
-    trace = Trace(xs, ys, ws)
-    first = trace.before_and_after(start)
-    still, width = png(first), page_width(first)
-    frame = cache(lambda t: still if t == start else png(trace.before_and_after(t)))
-    slider = ipywidgets.IntSlider(start, min=1, max=len(trace.xs), description="step t")
+    The picture is an ordinary output that the slider replaces, so it shows even where widgets
+    do not run: in an exported page, or in a saved notebook with no kernel.
+    """
+    from ipywidgets import IntSlider
+
+    trace, handle = Trace(xs, ys, ws), DisplayHandle()
+
+    @cache
+    def frame(t: int) -> Image:
+        return picture(trace.before_and_after(t), f"Step {t} of the perceptron, before and after")
+
+    first = frame(start)
+    slider = IntSlider(start, min=1, max=len(trace.xs), description="step t")
     slider.continuous_update = False
-    picture = ipywidgets.Image(value=still, width=width)
-    ipywidgets.dlink((slider, "value"), (picture, "value"), frame)
-    description = f"Step {start} of the perceptron, before and after"
-    bundle = ipywidgets.VBox([slider, picture])._repr_mimebundle_()
-    bundle |= {"image/png": base64.b64encode(still).decode(), "text/plain": description}
-    display(bundle, metadata={"image/png": {"width": width, "alt": description}}, raw=True)
+    slider.observe(lambda change: handle.update(frame(change.new)), "value")
+    display(slider)
+    handle.display(first)
