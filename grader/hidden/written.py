@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from importlib.resources import files
 from typing import Any
 
 from coursekit.check import expressions
@@ -59,16 +58,6 @@ def grade_proof(question: ProofQuestion, text: Any, *, points: float) -> float:
     diagnoses = _diagnoses(answer.proof) if answer.answered and not answer.review else {}
     publish(Result(answer.answered, diagnoses, answer.review), *answer.render(_said(score, points)))
     return score
-
-
-def warm() -> None:
-    """Build the parsers and templates now, so that no submission pays for them."""
-    INDUCTION.mark(files("grader").joinpath("model_proof.txt").read_text("utf-8")).render()
-    for question in (expressions.AVERAGES, expressions.RUNNING_SUMS):
-        for t in (1, 2, 3):
-            for trial in expressions.TRIALS:
-                expressions.expected(question.sequence, t, trial)
-    as_read("J")
 
 
 def _diagnoses(proof: MarkedProof) -> dict[str, str]:

@@ -63,7 +63,7 @@ def _item(question: Question, t: int, answer: Any) -> Item:
     if is_blank(answer):
         return Item(title, False, message="Not answered yet.")
     for g in TRIALS:
-        right = expected(question.sequence, t, g)
+        right = _expected(question.sequence, t, g)
         try:
             got = _value(answer, g)
         except LineError as error:
@@ -81,7 +81,7 @@ def _item(question: Question, t: int, answer: Any) -> Item:
 
 
 @cache
-def expected(sequence: str, t: int, g: tuple[float, ...]) -> float:
+def _expected(sequence: str, t: int, g: tuple[float, ...]) -> float:
     """The term at t, by running the recurrences on these updates."""
     return _run(("term", sequence, ("number", str(t))), g)
 

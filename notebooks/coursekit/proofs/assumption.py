@@ -31,12 +31,12 @@ def assume(statement: Statement, t: Index, own_letter: bool, judge: Judge) -> Ou
             return Outcome(thread, Status.HOLDS, names=(HYPOTHESIS,))
 
     form, nothing = judge.fact(thread).form, Thread({}, {}, thread.node)
-    used = solver.solve(form, abbreviations, [Fact("goal", judge.goal, {})])
-    if used and any(fact.name == "goal" for fact in used):
-        message = f"This assumes the claim at {goal_at}, which is what must be shown."
-        return Outcome(nothing, Status.CIRCULAR, message)
-    if solver.solve(form, solver.rules) is not None:
+    if solver.solve(form, solver.rules) is not None and not algebra.ratio(form, judge.goal):
         return None
     if example := counterexample(statement.sides[0], thread.node, judge.part, solver):
         return Outcome(nothing, Status.FALSE, f"This is not the claim at {back}. {example}")
-    return Outcome(nothing, Status.LEAP, f"Only the claim at {back} may be assumed.")
+    ahead = any(atom.power is None and atom.at >= goal_at for atom in form)
+    if ahead and grounds.rules_needed(form) is not None:
+        message = f"This assumes the claim at {goal_at}, which is what must be shown."
+        return Outcome(nothing, Status.CIRCULAR, message)
+    return Outcome(nothing, Status.BEYOND, f"The checker can assume only the claim at {back}.")

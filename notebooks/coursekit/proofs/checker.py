@@ -13,7 +13,7 @@ from coursekit.proofs.limits import MAX_INDEX, LineError, Refused
 from coursekit.proofs.marking import Marker
 from coursekit.proofs.marks import MarkedProof, Part
 from coursekit.proofs.outline import outline
-from coursekit.proofs.reading import Statement, read
+from coursekit.proofs.reading import read
 from coursekit.proofs.reasons import HYPOTHESIS
 from coursekit.proofs.theories import AVERAGING
 from coursekit.proofs.theory import Theory
@@ -37,7 +37,8 @@ def check_proof(
                 blank, unchecked="It is written in LaTeX, which the checker may misread."
             )
         for settings in [{}, allowed][: 1 + bool(allowed)]:
-            parts = _mark(statements, theory, numbers, settings)
+            parts = outline(statements, theory, induction=cases is None)
+            _mark(parts, theory, numbers, settings)
             proof = replace(blank, parts=tuple(parts), settings=settings)
             if proof.complete:
                 break
@@ -47,9 +48,8 @@ def check_proof(
 
 
 def _mark(
-    statements: list[Statement], theory: Theory, numbers: Coefficients, settings: Mapping[str, int]
-) -> list[Part]:
-    parts = outline(statements, theory)
+    parts: list[Part], theory: Theory, numbers: Coefficients, settings: Mapping[str, int]
+) -> None:
     algebra = Algebra(theory, numbers, settings)
     grounds, chains = Grounds(Solver(algebra)), Chains(algebra)
     proved: dict[int, Fact] = {}
@@ -69,4 +69,3 @@ def _mark(
             part.lowest = uncovered - part.shift
             general = Algebra(theory, numbers, settings, part.lowest)
             Marker(part, Grounds(Solver(general)), Chains(general)).run()
-    return parts

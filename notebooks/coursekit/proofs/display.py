@@ -55,6 +55,12 @@ def summary(proof: MarkedProof) -> str:
             reach = " and ".join(f"t = {case}" for case in proof.cases)
         settings = "".join(f", with {name} = {value}" for name, value in proof.settings.items())
         return f"every line follows, so the claim holds for {reach}{settings}."
+    if not proof.gaps and {m.status for m in proof.marks} <= {
+        Status.NOTE,
+        Status.HOLDS,
+        Status.REASON,
+    }:
+        return f"the steps follow, but not all the reasons fit. See line {proof.first_bad_line}."
     if proof.first_bad_line:
         return f"not a proof yet. Start at line {proof.first_bad_line}."
     return "the checker cannot judge all of this." if proof.review else "not finished yet."
@@ -94,7 +100,7 @@ def proof_text(
         lines.append(f"{said:<68}  {_reason(mark)}".rstrip())
         lines += [f"        ^ {mark.message}"] * bool(mark.message)
     lines += remarks(proof) if notes is None else notes
-    scheme = ", ".join(f"{c.title} {c.earned:g}/{c.possible:g}" for c in credit)
+    scheme = ", ".join(f"{c.title}: {c.earned:g}/{c.possible:g}" for c in credit)
     return "\n".join(lines + [scheme] * bool(credit))
 
 

@@ -18,7 +18,7 @@ from coursekit.proofs.threads import GOAL, Thread, earned, scale_of
 
 ERRORS = {Unreadable: Status.UNREADABLE, Undefined: Status.UNDEFINED, Beyond: Status.BEYOND}
 ARROWS = (Kind.IMPLIES, Kind.IFF)
-NOT_JUDGED = "This goes on from the line above, so it is not judged."
+NOT_JUDGED = "This may rest on a line that could not be judged."
 FROM_THE_CLAIM = (
     "`=>` draws a conclusion from the claim, which is not known yet. "
     "If the step can be reversed, write `<=>`."
@@ -136,7 +136,10 @@ class Marker:
                 self.threads.append(self.threads.pop(main[-1]))
 
     def _excuse(self, outcome: Outcome, statement: Statement) -> Outcome:
-        """A line is not blamed for failing to follow from one that had no value."""
+        """A line is not blamed for failing to follow from one that could not be judged."""
+        beyond = any(mark.status is Status.BEYOND for mark in self.part.marks)
+        if beyond and outcome.status in (Status.LEAP, Status.REASON):
+            return Outcome(outcome.thread, Status.CARRIED, NOT_JUDGED)
         goes_on = statement.kind in (Kind.LINK, *ARROWS)
         if self.lost and goes_on and outcome.status is not Status.HOLDS:
             return Outcome(outcome.thread, Status.CARRIED, NOT_JUDGED)

@@ -146,10 +146,11 @@ class MarkedProof:
 
     @property
     def verdict(self) -> str:
-        """`complete`, `faulty`, or `review` if no line is at fault and a person must decide."""
+        """`complete`, `faulty`, or `review` if nothing is surely wrong and a person must decide."""
         if self.complete:
             return "complete"
-        return "review" if self.review and self.first_bad_line is None else "faulty"
+        undecided = self.unchecked or (self.review and self.first_bad_line is None)
+        return "review" if undecided else "faulty"
 
     def _repr_html_(self) -> str:
         from coursekit.proofs.display import proof_html

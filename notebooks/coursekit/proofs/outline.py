@@ -9,12 +9,12 @@ from coursekit.proofs.syntax import Node, equation, walk
 from coursekit.proofs.theory import Theory
 
 
-def outline(statements: list[Statement], theory: Theory) -> list[Part]:
+def outline(statements: list[Statement], theory: Theory, induction: bool) -> list[Part]:
     """The parts of the proof: its base cases in order of t, then its steps."""
-    subject = _terms(equation(theory.claim, theory))[0][1]
+    unheaded = induction and not any(s.kind in (Kind.STEP, Kind.ASSUME) for s in statements)
     blocks: list[list[Statement]] = [[]]
     for statement in statements:
-        if _starts_a_block(statement, blocks[-1], subject, theory):
+        if _starts_a_block(statement, blocks[-1], unheaded, theory):
             blocks.append([])
         blocks[-1].append(statement)
 
@@ -26,7 +26,8 @@ def outline(statements: list[Statement], theory: Theory) -> list[Part]:
     return sorted(parts.values(), key=lambda part: (part.case is None, part.case or 0))
 
 
-def _starts_a_block(new: Statement, block: list[Statement], subject: str, theory: Theory) -> bool:
+def _starts_a_block(new: Statement, block: list[Statement], unheaded: bool, theory: Theory) -> bool:
+    """With `unheaded`, there is to be a step and nothing says where it begins."""
     if new.kind in (Kind.BASE, Kind.STEP):
         in_step = any(s.kind in (Kind.STEP, Kind.ASSUME) for s in block)
         return new.kind is Kind.BASE or new.value is not None or not in_step
@@ -36,9 +37,13 @@ def _starts_a_block(new: Statement, block: list[Statement], subject: str, theory
         return False
     case = _case(block, theory)
     if new.letter:
-        headed = block[0].kind is Kind.BASE
-        looks_back = any(_offsets(new, "letter"))
-        return case is not None and (new.kind is Kind.ASSUME or not headed or looks_back)
+        # Under a base case's heading, t may stand for that case's number.
+        in_numbers = any(s.sides for s in block) and not any(s.letter for s in block if s.sides)
+        begins = unheaded and (in_numbers or any(_offsets(new, "letter")))
+        return case is not None and (
+            begins or new.kind is Kind.ASSUME or block[0].kind is not Kind.BASE
+        )
+    subject = _terms(equation(theory.claim, theory))[0][1]
     numbers = [_offset(term[2], "number") for term in _terms(new.sides) if term[1] == subject]
     return any(n is not None and (case is None or n > case) for n in numbers)
 

@@ -175,6 +175,24 @@ def test_what_the_checker_cannot_judge_goes_to_a_person(lines):
         assert answer.answered and answer.review
 
 
+OTHER_METHODS = {
+    "closed forms": "avg(t) = eta*sum((t-k+1)*g(k), k=1..t)/t [unroll]\n"
+    f"theta(t) - S(t)/t = eta*sum((t-k+1)*g(k), k=1..t)/t [unroll]\nso {GOAL}",
+    "another induction": "step t-1 -> t\nassume theta(t-1) = eta*sum(g(k), k=1..t-1)\n"
+    "theta(t) = eta*sum(g(k), k=1..t) [update, IH]",
+    "two at a time": "base t = 2\navg(2) = theta(2) - g(2)/2 [2, 1] = theta(2) - S(2)/2 [3]\n"
+    "step t-2 -> t\nassume avg(t-2) = theta(t-2) - S(t-2)/(t-2)\n"
+    "t*avg(t) = (t-2)*avg(t-2) + theta(t-1) + theta(t) [def]\n"
+    "= (t-2)*theta(t-2) - S(t-2) + theta(t-1) + theta(t) [IH]\n= t*theta(t) - S(t) [update, rec]",
+}
+
+
+@pytest.mark.parametrize("lines", OTHER_METHODS.values(), ids=OTHER_METHODS)
+def test_valid_mathematics_of_another_kind_is_not_called_wrong(lines):
+    proof = check_proof(BASE + lines)
+    assert (proof.verdict, proof.first_bad_line) == ("review", None), proof
+
+
 def test_small_cases_earn_half_for_one_side_and_nothing_for_the_bare_claim():
     left = "base t = 2\navg(2) = g(1) + g(2)/2 [def, update]\n"
     right = "theta(2) - S(2)/2 = g(1) + g(2)/2 [update, rec]\n"
