@@ -1,5 +1,7 @@
 """An nbgrader course directory: its configuration, its folders and its assignments."""
 
+import os
+import sysconfig
 from pathlib import Path
 
 from nbgrader.api import Gradebook
@@ -9,6 +11,9 @@ from traitlets.config import PyFileConfigLoader
 from grader.errors import UserError
 
 CONFIG_FILE = "nbgrader_config.py"
+
+# nbgrader runs `alembic` by name to create a gradebook, and our environment may not be activated.
+os.environ["PATH"] = os.pathsep.join([*os.get_exec_path(), sysconfig.get_path("scripts")])
 
 
 class Course:
