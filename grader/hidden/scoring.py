@@ -59,8 +59,7 @@ def grade_trace(student_id: Any, my_trace: Any, points: float) -> Grade:
     if not items:
         report = by_hand.trace_report("not answered.", [], [])
         return Grade(0.0, report, Result(answered=False, typed_id=typed or None))
-    rows = plain(my_trace)
-    rows = [by_hand.read_row(row) for row in rows] if isinstance(rows, list) else []
+    rows = by_hand.read_rows(my_trace)
     marked = []
     for step, (item, true) in enumerate(zip(items, true_rows(student_id), strict=True)):
         if item.passed or rows[step : step + 1] == [true]:

@@ -47,7 +47,16 @@ def my_points(student_id: Any) -> tuple[list[Point], list[int]]:
     return [x for x, _ in steps], [y for _, y in steps]
 
 
-def read_row(row: Any) -> Row | None:
+def read_rows(my_trace: Any) -> list[Row | None]:
+    """The rows of an answer, with None for what cannot be read. A blank answer has none."""
+    try:
+        rows = None if my_trace is ... else plain(my_trace)
+    except Exception:  # such as a sympy symbol, which is no number
+        return [None]
+    return [_read_row(row) for row in rows] if isinstance(rows, list) else [None] * bool(rows)
+
+
+def _read_row(row: Any) -> Row | None:
     """A plain row as (score, mistake, weights), or None if it is not of that form."""
     match row:
         case [float(score), flag, [float(w1), float(w2)]] | [
@@ -80,14 +89,12 @@ def slip(before: list[float], x: Point, y: int, row: Row) -> tuple[str, str] | N
 
 def mark_rows(student_id: Any, my_trace: Any) -> tuple[list[Item], list[str]]:
     """An item for each step, and the mistakes seen. Both are empty if there is no answer yet."""
-    rows = None if my_trace is ... else plain(my_trace)
-    if rows in (None, [], ""):
+    if not (rows := read_rows(my_trace)):
         return [], []
-    rows = rows if isinstance(rows, list) else []
     items, mistakes, before = [], [], [0.0, 0.0]
     for t, (x, y) in enumerate(zip(*my_points(student_id), strict=True)):
         title = f"Step {t + 1}: x = {x}, y = {y:+}"
-        row = read_row(rows[t]) if t < len(rows) else None
+        row = rows[t] if t < len(rows) else None
         if row is None:
             hint = "`my_trace` needs a row `(score, mistake, (w1, w2))` for this step."
             items.append(Item(title, False, message=hint))

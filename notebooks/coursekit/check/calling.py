@@ -131,7 +131,9 @@ def _effect(arguments: Inputs, original: Inputs) -> str:
         if isinstance(before, np.ndarray):
             after, before = after.tolist(), before.tolist()
         if not callable(before) and repr(after) != repr(before):
-            grew = isinstance(before, dict) and before.items() < after.items()
+            grew = isinstance(before, dict) and dict.fromkeys(after, 0) | dict(before) == dict(
+                after
+            )
             return f"{'grew' if grew else 'changed'} {name}"
     if "decode" in arguments:
         decoded = arguments["decode"].__self__.decoded

@@ -1,6 +1,7 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from sympy import Symbol
 
 from coursekit.check import by_hand, my_points
 from grader.bank import answers
@@ -64,7 +65,9 @@ def test_a_blank_trace_is_unanswered(blank):
     assert not grade_trace("S1", blank, 5).result.answered
 
 
-@pytest.mark.parametrize("junk", [5, "rows", {1: 2}, [[1]], [(0, True, (0, 0))] * 5, [...] * 5])
+@pytest.mark.parametrize(
+    "junk", [5, "rows", {1: 2}, [[1]], [(0, True, (0, 0))] * 5, [...] * 5, [Symbol("w")]]
+)
 def test_junk_earns_nothing(junk):
     assert grade_trace("S1", junk, 5).score == 0
 
