@@ -18,6 +18,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import nbclient
 import nbformat
 import psutil
 
@@ -95,6 +96,19 @@ def scores(course: Course) -> dict[str, dict[str, float | None]]:
         }
 
 
+def with_outputs(course: Course, folder: Path) -> Path:
+    """The released notebooks with the outputs of one real run, as students hand them in."""
+    folder.mkdir()
+    for path in course.folder("source", ASSIGNMENT).glob("*.ipynb"):
+        solved = nbclient.execute(nbformat.read(path, 4), cwd=str(folder))
+        outputs = {cell.id: cell.outputs for cell in solved.cells if cell.cell_type == "code"}
+        released = nbformat.read(course.folder("release", ASSIGNMENT) / path.name, 4)
+        for cell in (cell for cell in released.cells if cell.id in outputs):
+            cell.outputs = outputs[cell.id]
+        nbformat.write(released, folder / path.name)
+    return folder
+
+
 def stock_sample(course: Course, size: int, name: str) -> Course:
     """A copy with nbgrader's default settings, and students from evenly across the class."""
     stock = copy(course, name)
@@ -149,10 +163,12 @@ def main() -> None:
     parser.add_argument("--scale", action="store_true", help="also grade ten times as many")
     options = parser.parse_args()
     compile_environment()
-    for size in (options.students, 10 * options.students)[: 1 + options.scale]:
-        with TemporaryDirectory() as folder:
-            course = create_course(Path(folder, "course"))
-            write_class(course, size)
+    with TemporaryDirectory() as folder:
+        empty = create_course(Path(folder, "empty"))
+        start = with_outputs(empty, Path(folder, "run"))
+        for size in (options.students, 10 * options.students)[: 1 + options.scale]:
+            course = copy(empty, f"class_of_{size}")
+            write_class(course, size, start=start)
             if size == options.students:
                 compare(course, size, options.sample)
             if options.scale:

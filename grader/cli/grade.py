@@ -1,7 +1,5 @@
 """`perceptron-kit grade`."""
 
-import atexit
-import gc
 from typing import Annotated
 
 import typer
@@ -22,11 +20,6 @@ def grade(
     ] = None,
 ) -> None:
     """Grade the submissions that are new or changed."""
-    # Importing nbgrader and exiting are most of a run with nothing to grade, and a third of that
-    # is the garbage collector walking modules.
-    gc.set_threshold(50_000)
-    atexit.register(gc.freeze)
-
     from grader.course import Course
     from grader.grading import grade_class
     from grader.grading.summary import summarize
