@@ -41,6 +41,7 @@ REWRITES = [
     (r"\b(?:np|math|sympy)\.|\bbig[ -]?(?=o|theta)", ""),
     (r"(?<![\w.])0(?=\()", "o"),
     (r"log_?\{?(?:2|10)\}?(?= ?[(jlt])", "log"),
+    (r"(min|max) ?\([(\[{]([^()]*)[)\]}]\)", r"\1(\2)"),
     (r"\blinear(?: time)? in\b", "o"),
     (r"(?:the )?(?:min(?:imum)?|smaller|lesser) of (.+) (?:and|or) (.+)", r"min(\1, \2)"),
 ]

@@ -35,10 +35,11 @@ class Grounds:
         return [*self.solver.rules, *([HYPOTHESIS] if self.hypotheses else [])]
 
     def cited(self, reasons: Reasons) -> list[str | Fact]:
-        """What the reasons name. To cite a lemma is also to cite the rules that it rests on."""
+        """What the reasons name. A lemma, or a result at numbered steps, brings its rules along."""
         lemmas = {fact.name: fact for fact in self.results if fact.name in reasons.words - {ABOVE}}
         behind = {name for fact in lemmas.values() for name, _ in fact.support}
-        above = self.results[-RECENT:] if reasons.earlier else []
+        above = [f for f in self.results[-RECENT:] if reasons.earlier or _speaks_for_itself(f)]
+        behind |= {name for fact in above for name, at in fact.support if not at.anchor}
         rules = [name for name in self.rules if name in reasons.rules | behind]
         return [*list(lemmas.values())[-RECENT:], *rules, *reversed(above)]
 
@@ -92,3 +93,8 @@ class Grounds:
                 names = (ground if isinstance(ground, str) else ground.name for ground in chosen)
                 return Derivation(used, tuple(names))
         return None
+
+
+def _speaks_for_itself(fact: Fact) -> bool:
+    """A result worked out just above need not be cited. The hypothesis and named lemmas must be."""
+    return fact.sound and fact.name == ABOVE and {name for name, _ in fact.support} != {HYPOTHESIS}

@@ -11,7 +11,7 @@ HYPOTHESIS = "IH"
 HYPOTHESIS_WORDS = ("ih", "hyp", "induc", "assum", "claim")
 EARLIER = re.compile(
     r"\b(?:lines? ?[\d, -]+|above|previous|earlier|before|lemma|case|base|hint)\b"
-    r"|\b(?:subst|plug|combin)\w*|\([5-9]\)"
+    r"|\b(?:subst|plug|combin)\w*"
 )
 NUMBERS_ONLY = re.compile(r"[ (]*(?:(?:q?\d(?:\.\d|\d)?|[a-h]\d?|l\d|\*+)(?:[ (),;]+|$))+")
 ONE_NAME = re.compile(r"[ ?]*|(?: ?[a-z]\w* ?(?:[,;]|$))+")
@@ -47,7 +47,9 @@ def _is_reason(before: str, group: str, after: str, theory: Theory) -> bool:
         before.endswith(" ") and words.english(inside) and not words.mentions_a_term(inside)
     ):
         return False
-    english = [word for word in words.english(inside) if word[0] not in WITHIN_SUMS]
+    english = [
+        word for word in words.english(inside) if word[0] not in WITHIN_SUMS or "sum" not in inside
+    ]
     if english or re.search("=", outside_brackets(inside)):
         return True
     if re.search(r"\b(?:by|from|using|eq|eqn|equation)\.? ?$", before[-40:]):

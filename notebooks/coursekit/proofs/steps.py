@@ -184,6 +184,11 @@ class Judge:
         """The fault in a link. The next line may go on from this one, or as if it were right."""
         target = self.algebra.minus(thread.last, right)
         status, message = self._fault(target, [], sides, reasons)
+        cites_the_claim = reasons.words.intersection(self.algebra.theory.claim_aliases)
+        if cites_the_claim and self.algebra.ratio(
+            self.algebra.minus(thread.head, right), self.goal
+        ):
+            status, message = Status.CIRCULAR, ITS_OWN_REASON
         before = [replace(thread, before=())]
         slipped = replace(thread, last=right, node=sides[1], slips=thread.slips + 1)
         if status is Status.FALSE and (miss := self.grounds.near_miss(target, reasons)):

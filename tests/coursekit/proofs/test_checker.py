@@ -64,6 +64,7 @@ FAULTY = {
         "<=> (t-1)*theta(t-1) - S(t-1) = (t-1)*theta(t) - S(t) [IH]\n<=> 0 = 0 [update, rec]",
         *(Status.FALSE, 5, 10),
     ),
+    "the claim cited": (HINT + "= theta(t) - S(t)/t [4]", Status.CIRCULAR, 8, 2),
     "leap": (HINT + "= theta(t) - S(t)/t [update, rec]", Status.LEAP, 8, 2),
     "the claim as its own reason": (f"step t-1 -> t\n{GOAL} [IH]", Status.CIRCULAR, 4, 2),
     "the claim assumed": (f"step t-1 -> t\nassume {GOAL}", Status.CIRCULAR, 4, 2),

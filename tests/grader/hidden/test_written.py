@@ -80,7 +80,7 @@ DENSE = {
 }
 NONZEROS = {
     2: "min(J, T*L); min(TL, J); L*min(T, J/L); min{J, L·T}; \\min(J, L \\times T); O(min(J,tL)); "
-    "at most min(J, T x L); Min[J, LT]; the smaller of J and TL; J - max(0, J - T L)",
+    "at most min(J, T x L); Min[J, LT]; min([J, LT]); the smaller of J and TL; J - max(0, J - T L)",
     1: "TL; J; max(J, T*L); J*L; min(J, (T+1)*L); L*T + 1",
     0: "L; T; min(J, L); min(J, T+L); min(J, (T-1)*L); 1000000; L*min(T, floor(J/L))",
 }
