@@ -4,12 +4,13 @@ import _thread
 import io
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from html import escape
 from warnings import catch_warnings
 
 from IPython.display import display
+from IPython.utils.capture import capture_output
 
 MAX_PRINTED = 3000
 
@@ -19,6 +20,14 @@ def require(*answers: object) -> None:
     for answer in answers:
         if answer is None or answer is ... or (isinstance(answer, str) and not answer.strip()):
             raise NotImplementedError
+
+
+def require_right(check: Callable[..., object], *answers: object) -> None:
+    """Make a block that would give these answers away wait until they pass their check."""
+    with capture_output():
+        failed = check(*answers) is not None
+    if failed:
+        raise NotImplementedError
 
 
 @contextmanager

@@ -4,7 +4,8 @@ import sys
 import numpy as np
 import pytest
 
-from coursekit.waiting import MAX_PRINTED, require, using
+from coursekit import check
+from coursekit.waiting import MAX_PRINTED, require, require_right, using
 
 
 @pytest.fixture
@@ -22,6 +23,15 @@ def test_a_block_goes_no_further_than_a_blank_answer(blank, capsys):
         print("the secret")
     shown = capsys.readouterr().out
     assert "waiting for question 1" in shown and "secret" not in shown
+
+
+@pytest.mark.parametrize(("third", "runs"), [("g2 + 2*g3", True), ("g3", False), (..., False)])
+def test_a_block_that_shows_the_answers_waits_in_silence_until_they_are_right(third, runs, capsys):
+    with using("question 1.3"):
+        require_right(check.running_sums, 0, "g2", third)
+        print("the secret")
+    shown = capsys.readouterr().out
+    assert ("secret" in shown) == runs and "S_1" not in shown
 
 
 def test_zero_and_arrays_are_answers(capsys):
