@@ -11,9 +11,9 @@ from coursekit.check.arguments import Tally, WordTagging
 from coursekit.check.budget import Budget, OverBudget, quietly
 from coursekit.check.calling import Function, attempt, beside
 
-J = 1000
+J = 2500
 MAX_LINES = 300 * J
-COPY_BYTES = 16 * J  # a dict takes about 36 bytes an entry, and an honest step 2,000 in all
+COPY_BYTES = 16_000  # a list of the keys takes 8 J, and an honest step about 2,000
 LAST_PASS_LINES = 25 * J  # after the last step, for any number of passes that is not one a step
 HEAVY_STEPS = 3  # one or two may be a dict that grows, or a cache that fills
 
