@@ -4,7 +4,8 @@ import math
 from itertools import product
 from typing import NamedTuple
 
-from coursekit.formulas import evaluate
+from coursekit.check.written import NOT_EXACT
+from coursekit.formulas import evaluate, has_big_o
 
 LARGE, LARGER = 1e20, 1e60  # two values of J, far apart on each ray
 DRIFT = 1.1  # a ratio that moves by more between them is not a constant; log log J moves by 1.29
@@ -50,7 +51,7 @@ def judge_dense_cost(text: str) -> Verdict:
 
 def judge_most_nonzeros(text: str) -> Verdict:
     """Compare exactly with min(J, T L), on a grid where either can be the smaller."""
-    loose = None
+    loose = Verdict(0.5, NOT_EXACT) if has_big_o(text) else None
     for J, L, T in product(SIZES, repeat=3):
         if L > J:
             continue

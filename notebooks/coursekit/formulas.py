@@ -42,6 +42,7 @@ REWRITES = [
     (r"(?<![\w.])0(?=\()", "o"),
     (r"log_?\{?(?:2|10)\}?(?= ?[(jlt])", "log"),
     (r"(min|max) ?\([(\[{]([^()]*)[)\]}]\)", r"\1(\2)"),
+    (r"(?<=\))[ ,;:(-]+(?:linear|constant|which|i\.e)\b.*", ""),
     (r"\blinear(?: time)? in\b", "o"),
     (r"(?:the )?(?:min(?:imum)?|smaller|lesser) of (.+) (?:and|or) (.+)", r"min(\1, \2)"),
 ]
@@ -81,6 +82,15 @@ def _spell(word: re.Match[str]) -> str:
             f"`{word[0]}` is not a name here. Use J, L, T, numbers, min, max, log, sqrt and O(...)."
         )
     return "".join(f" {SPELLINGS[name]} " for name in names)
+
+
+def has_big_o(text: str) -> bool:
+    """Whether any part of a formula is given only up to a constant factor."""
+
+    def within(node: Node) -> bool:
+        return node[:2] == ("call", "O") or any(within(n) for n in node if isinstance(n, tuple))
+
+    return within(read(text))
 
 
 def evaluate(text: str, **values: float) -> float:

@@ -36,3 +36,15 @@ def test_a_solved_notebook_shows_everything_and_earns_every_point(name, tmp_path
             assert cell.outputs, cell.id
         if "judge" in cell.metadata.get("tags", []):
             assert float(texts(cell)[-1]) == cell.metadata.nbgrader.points, cell.id
+
+
+def test_a_guess_at_the_small_cases_unlocks_no_cell_that_shows_them(tmp_path):
+    notebook = nbformat.read(NOTEBOOKS / "04_averaging.ipynb", 4)
+    for cell in notebook.cells:
+        cell.source = cell.source.replace(" = ...\n", " = g1\n")
+    nbformat.write(notebook, tmp_path / "guessed.ipynb")
+    cells = {cell.id: cell for cell in run(tmp_path / "guessed.ipynb", tmp_path)}
+    assert "image/png" in cells["update_shares"].outputs[0].data  # it shows only the guess
+    for spoiler in ("staircase", "sympy_cases", "near_miss", "tie_together"):
+        [note] = texts(cells[spoiler])
+        assert note.startswith("This cell is waiting for"), spoiler

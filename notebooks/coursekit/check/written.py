@@ -1,6 +1,7 @@
 """The visible checks of the written answers: expressions, proofs and formulas."""
 
 import re
+from dataclasses import replace
 from typing import Any
 
 from IPython.display import display
@@ -10,6 +11,8 @@ from coursekit.check.expressions import AVERAGES, RUNNING_SUMS, expressions_repo
 from coursekit.check.proof_questions import INDUCTION, SMALL_CASES, WARM_UP, ProofQuestion
 from coursekit.check.report import Failed, Report, show
 from coursekit.proofs.printing import plain
+
+NOT_EXACT = "This question asks for an exact formula, and big-O hides constant factors."
 
 
 def averages(avg_1: Any, avg_2: Any, avg_3: Any) -> Failed | None:
@@ -45,7 +48,10 @@ def dense_cost(text: Any) -> Failed | None:
 
 def most_nonzeros(text: Any) -> Failed | None:
     """Question 2.3: show how the formula is read, and not whether it is right."""
-    return show(formula_report("Question 2.3", text))
+    report = formula_report("Question 2.3", text)
+    if report.passed and formulas.has_big_o(text):
+        report = replace(report, notes=[f"{NOT_EXACT} Leave out the `O`.", *report.notes])
+    return show(report)
 
 
 def _show_proof(question: ProofQuestion, text: Any) -> Failed | None:

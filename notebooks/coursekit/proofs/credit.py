@@ -44,7 +44,7 @@ def induction_credit(proof: MarkedProof, scheme: Scheme) -> list[Credit]:
     return [
         Credit("base case", base * scheme.base, scheme.base),
         *(Credit(name, points * (name in rules), points) for name, points in scheme.rules.items()),
-        Credit("closed chain", closed * scheme.closed, scheme.closed),
+        Credit("reaching the goal", closed * scheme.closed, scheme.closed),
         Credit("reasons", reasons * scheme.reasons, scheme.reasons),
     ]
 

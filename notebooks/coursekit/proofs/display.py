@@ -124,6 +124,8 @@ def _heading(mark: Mark) -> str:
 def _reason(mark: Mark) -> str:
     if mark.statement.kind is Kind.ASSUME:
         return "hypothesis" * (mark.status is Status.HOLDS)
+    if mark.status is Status.REASON:
+        return ", ".join(sorted(mark.statement.reasons.rules))
     return ", ".join(mark.rules) or "algebra" * (mark.status is Status.HOLDS)
 
 

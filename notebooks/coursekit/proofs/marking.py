@@ -11,7 +11,7 @@ from coursekit.proofs.grounds import MAX_RULES, Grounds
 from coursekit.proofs.limits import Beyond, LineError, Undefined, Unreadable
 from coursekit.proofs.marks import FAULTS, Mark, Part, Status
 from coursekit.proofs.reading import Kind, Statement
-from coursekit.proofs.reasons import HYPOTHESIS
+from coursekit.proofs.reasons import HYPOTHESIS, Reasons
 from coursekit.proofs.steps import Judge, Outcome
 from coursekit.proofs.syntax import Node
 from coursekit.proofs.threads import GOAL, Thread, earned, scale_of
@@ -197,9 +197,11 @@ class Marker:
         part = self.part
         part.certificate = self._proof()
         if self.announcements and self.chains.prove(self.goal):
+            held = (mark.statement for mark in part.marks if mark.status is Status.HOLDS)
+            cited = {rule for statement in held for rule in statement.reasons.rules}
             part.marks = [
                 replace(mark, status=Status.NOTE, message="")
-                if mark.statement in self.announcements and mark.status in FAULTS
+                if mark.statement in self.announcements and _only_announces(mark, cited)
                 else mark
                 for mark in part.marks
             ]
@@ -223,6 +225,19 @@ class Marker:
             marks[0] = replace(marks[0], status=Status.BEYOND, message=message)
 
 
+def _only_announces(mark: Mark, cited: set[str]) -> bool:
+    """A statement of the claim needs no reasons if the lines that prove it give them."""
+    bare = mark.status is Status.REASON and not mark.statement.reasons.rules
+    return mark.status in FAULTS or (bare and set(mark.rules) <= cited)
+
+
+def _reason_wanted(given: Reasons, names: tuple[str, ...]) -> str:
+    wanted = f"`[{', '.join(names)}]`"
+    if not given.rules:
+        return f"This follows, but it names no rule. Its reason is {wanted}."
+    return f"This follows, but by {wanted}, not `[{', '.join(sorted(given.rules))}]`."
+
+
 def _one_mark(statement: Statement, outcomes: list[Outcome]) -> Mark:
     """The mark of a line, which may hold several equalities: that of the worst."""
     if not outcomes:
@@ -232,7 +247,7 @@ def _one_mark(statement: Statement, outcomes: list[Outcome]) -> Mark:
     steps = tuple(outcome.step for outcome in outcomes if outcome.step)
     status, message, cited = worst.status, worst.message, len(statement.reasons.rules)
     if status is Status.REASON:
-        message = f"This follows, but its reason should be `[{', '.join(names)}]`."
+        message = _reason_wanted(statement.reasons, names)
     elif status is Status.HOLDS and cited > MAX_RULES * len(outcomes):
         status, message = (
             Status.REASON,

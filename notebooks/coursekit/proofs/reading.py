@@ -241,6 +241,7 @@ def _letter(sides: tuple[Node, ...]) -> str:
     free = sorted(set().union(*map(letters, sides)))
     if len(free) > 1:
         raise Unreadable(
-            f"This uses both `{free[0]}` and `{free[1]}`. Outside a sum, use one letter."
+            f"This uses both `{free[0]}` and `{free[1]}`. "
+            "Outside a sum, use one letter for the step, and no names of your own."
         )
     return free[0] if free else ""

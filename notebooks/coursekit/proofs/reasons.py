@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from difflib import get_close_matches
 
 from coursekit.proofs.spelling import WITHIN_SUMS, outside_brackets, vocabulary
 from coursekit.proofs.syntax import equation
@@ -102,4 +103,8 @@ def _cited(clause: str, theory: Theory) -> set[str]:
 
 def _any_match(words: list[str], names: tuple[str, ...]) -> bool:
     stems = tuple(name for name in names if len(name) > 2 and name.isalpha())
-    return any(word in names or word.startswith(stems) for word in words)
+    long = [stem for stem in stems if len(stem) > 5]  # only these are told from a slip of typing
+    return any(
+        word in names or word.startswith(stems) or get_close_matches(word, long, cutoff=0.8)
+        for word in words
+    )

@@ -16,11 +16,13 @@ AVG = Sequence(
 
 # Questions 1.2 and 1.3 unroll these rules, so citing an answer cites the rules behind it.
 # The hint's lines (5) and (7) are the definition, too.
-UPDATE = Rule("update", "theta(t) = theta(t-1) + eta*g(t)", aliases=("1", "upd", "1.2"))
+UPDATE = Rule(
+    "update", "theta(t) = theta(t-1) + eta*g(t)", aliases=("1", "upd", "perceptron", "1.2")
+)
 DEFINITION = Rule(
     "def", "avg(t) = sum(theta(k), k=1..t)/t", aliases=("2", "5", "7", "1.2"), abbreviation=True
 )
-RECURRENCE = Rule("rec", "S(t) = S(t-1) + (t-1)*eta*g(t)", aliases=("3", "1.3"))
+RECURRENCE = Rule("rec", "S(t) = S(t-1) + (t-1)*eta*g(t)", aliases=("3", "running", "1.3"))
 
 AVERAGING = Theory(
     sequences=(G, THETA, S, AVG),

@@ -79,9 +79,9 @@ DENSE = {
     0: "O(L); O(1); O(log J); O(L log J); O(J/L); O(min(J, L)); O(sqrt(J)); -J; 0; O(T); J/0",
 }
 NONZEROS = {
-    2: "min(J, T*L); min(TL, J); L*min(T, J/L); min{J, L·T}; \\min(J, L \\times T); O(min(J,tL)); "
+    2: "min(J, T*L); min(TL, J); L*min(T, J/L); min{J, L·T}; \\min(J, L \\times T); min(J,tL); "
     "at most min(J, T x L); Min[J, LT]; min([J, LT]); the smaller of J and TL; J - max(0, J - T L)",
-    1: "TL; J; max(J, T*L); J*L; min(J, (T+1)*L); L*T + 1",
+    1: "O(min(J,tL)); TL; J; max(J, T*L); J*L; min(J, (T+1)*L); L*T + 1",
     0: "L; T; min(J, L); min(J, T+L); min(J, (T-1)*L); 1000000; L*min(T, floor(J/L))",
 }
 
@@ -101,6 +101,13 @@ def test_a_formula_is_graded_by_meaning_and_its_visible_check_gives_nothing_away
     got, result, _ = graded(getattr(hidden, name), formula)
     assert (got, result.review) == (score, None)
     assert getattr(check, name)(formula) is None
+
+
+def test_big_o_in_the_exact_formula_is_pointed_out_before_it_costs_anything(capsys):
+    check.most_nonzeros("L*T")
+    assert "exact" not in capsys.readouterr().out
+    check.most_nonzeros("O(L*T)")
+    assert "exact" in capsys.readouterr().out
 
 
 def test_a_loose_bound_comes_with_a_witness(graded):
