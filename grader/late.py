@@ -12,11 +12,13 @@ from nbgrader.api import (
     Assignment,
     Grade,
     Gradebook,
+    GradeCell,
     MissingEntry,
     SubmittedAssignment,
     SubmittedNotebook,
+    TaskCell,
 )
-from sqlalchemy import func, select, update
+from sqlalchemy import case, func, select, union, update
 from traitlets import TraitError
 from traitlets.config import Config
 from traitlets.utils.importstring import import_item
@@ -24,6 +26,12 @@ from traitlets.utils.importstring import import_item
 from grader.course import CONFIG_FILE, Course
 from grader.errors import UserError
 from grader.plugins.late import LatePolicy
+
+# A mark on a question that is now worth nothing stays in the gradebook, but does not count.
+WITHDRAWN = union(*(select(kind.id).where(kind.max_score == 0) for kind in (GradeCell, TaskCell)))
+SCORE = case(
+    (Grade.cell_id.in_(WITHDRAWN), func.coalesce(Grade.extra_credit, 0.0)), else_=Grade.score
+)
 
 
 @dataclass(frozen=True)
@@ -99,7 +107,7 @@ def _notebooks(gradebook: Gradebook, entry: Assignment) -> dict[str, list[tuple]
 
     nbgrader's own `score` property reads every grade of the course once for each notebook.
     """
-    sums = select(Grade.notebook_id, func.sum(Grade.score)).group_by(Grade.notebook_id)
+    sums = select(Grade.notebook_id, func.sum(SCORE)).group_by(Grade.notebook_id)
     scores = dict(gradebook.db.execute(sums).all())
     rows = select(
         SubmittedNotebook.assignment_id,

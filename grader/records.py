@@ -31,6 +31,7 @@ class Record:
     results: dict[str, dict[str, Result]] = field(default_factory=dict)
     review: dict[str, dict[str, str]] = field(default_factory=dict)  # why a person was asked
     answers: dict[str, dict[str, str]] = field(default_factory=dict)  # digests, to notice changes
+    points: dict[str, dict[str, float]] = field(default_factory=dict)  # likewise
     fingerprint: str = ""
 
 

@@ -32,4 +32,5 @@ def main() -> None:
     try:
         app()
     except (UserError, OSError) as error:
-        sys.exit(f"Error: {error}")
+        file = getattr(error, "filename", None)
+        sys.exit(f"Error: {file}: {error.args[-1]}." if file else f"Error: {error}")

@@ -65,7 +65,8 @@ def print_holds(grades: "Grades", heading: str = "Not final") -> None:
         lines = []
         for student in grades.students:
             if student.status == status:
-                pending = [", ".join(name for _, name in student.pending)]
+                keys = [q.key for q in grades.questions if q.key in student.pending]
+                pending = [", ".join(name for _, name in keys)]
                 why = pending if status == AWAITS_MARKING else student.doubts
                 lines.append(label(student) + ("" if student.ungraded else f": {'; '.join(why)}"))
         print_list(f"{heading}: {status}", lines)

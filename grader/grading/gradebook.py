@@ -18,6 +18,7 @@ from grader.grading.submission import Graded
 from grader.records import Record, write_record
 
 CHANGED = "the answer or its score has changed since it was marked; the mark was kept"
+REVALUED = "the question's points have changed since it was marked; the mark was kept"
 NO_RESPONSE = "No response."  # nbgrader's own words
 
 
@@ -59,6 +60,7 @@ class Writer:
             results={name: notebook.results for name, notebook in graded.notebooks.items()},
             review=review or old.review,
             answers={name: nb.answers for name, nb in graded.notebooks.items()} or old.answers,
+            points={name: nb.points for name, nb in graded.notebooks.items()} or old.points,
             fingerprint=fingerprint if graded.notebooks else "",
         )
         self.db.flush()
@@ -116,10 +118,15 @@ def _write_scores(
             graded.answers.get(name),
             score,
         )
-        if grade.manual_score is not None:
-            is_open = has_changed or (asked_before == CHANGED and grade.needs_manual_grade)
-            why = CHANGED if is_open else None
-            grade.needs_manual_grade = bool(is_open)
+        points = graded.points.get(name)
+        is_revalued = old.points.get(notebook, {}).get(name, points) != points
+        if points == 0:  # withdrawn
+            why, grade.needs_manual_grade = None, False
+        elif grade.manual_score is not None:
+            is_open = asked_before in (CHANGED, REVALUED) and grade.needs_manual_grade
+            why = asked_before if is_open else None
+            why = REVALUED if is_revalued else CHANGED if has_changed else why
+            grade.needs_manual_grade = why is not None
         elif why and why == asked_before and not has_changed:
             pass  # if a person has resolved it, it stays resolved
         else:

@@ -1,5 +1,6 @@
 """Grading one submission: plain data in, plain data out. It needs no gradebook and no course."""
 
+import re
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
@@ -12,6 +13,7 @@ from grader.grading.scoring import GradedNotebook, score_notebook
 GRADED, REPAIRED, NEEDS_REVIEW, UNREADABLE = "graded", "repaired", "needs review", "unreadable"
 TIMESTAMP = "timestamp.txt"
 OTHER_FORMATS = (".py", ".html", ".pdf", ".zip")  # what students hand in by mistake
+COPY_NUMBER = re.compile(r"(-\d+| ?\(\d+\))+(?=\.py$)")  # added by Canvas, or by a browser
 
 
 @dataclass(frozen=True)
@@ -52,6 +54,8 @@ def working_files(
     }
     for home in homes:
         own |= {path.removeprefix(home): data for path, data in own.items()}
+    by_number = sorted(own, key=lambda path: (len(path), path))  # so the highest is imported
+    own = {COPY_NUMBER.sub("", path): own[path] for path in by_number} | own
     given = {p: data for p, data in assignment.files.items() if p not in assignment.editable}
     files = assignment.files | own | given
     folders = {str(parent) for path in files for parent in PurePosixPath(path).parents}

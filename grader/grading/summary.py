@@ -26,7 +26,7 @@ def summarize(course: Course, assignment: str, graded: dict[str, Record]) -> Ite
     waiting = _waiting(course, assignment)
     for student, record in sorted(records.items(), key=lambda item: STATUSES.index(item[1].status)):
         is_shown = student in graded or record.status in (NEEDS_REVIEW, UNREADABLE)
-        lines = record.reasons if is_shown else []
+        lines = _merged(record.reasons) if is_shown else []
         lines = lines + [
             f"{notebook}: {name} awaits a person: {why}"
             for notebook, asked in record.review.items()
@@ -44,6 +44,19 @@ def summarize(course: Course, assignment: str, graded: dict[str, Record]) -> Ite
     yield f"Submissions graded now: {len(graded)}. In all: {counts}."
     if waiting:
         yield f"Answers to mark by hand in the formgrader: {len(waiting)}."
+
+
+def _merged(reasons: list[str]) -> list[str]:
+    """One line for what is said of several notebooks.
+
+    >>> _merged(["p: it was not handed in", "q: it was not handed in", "p.pdf is too large"])
+    ['p, q: it was not handed in', 'p.pdf is too large']
+    """
+    subjects: dict[tuple[str, str], list[str]] = {}
+    for reason in reasons:
+        subject, colon, note = reason.partition(": ")
+        subjects.setdefault((colon, note), []).append(subject)
+    return [", ".join(named) + "".join(said) for said, named in subjects.items()]
 
 
 def _waiting(course: Course, assignment: str) -> set[tuple[str, str, str]]:

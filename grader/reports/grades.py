@@ -18,7 +18,7 @@ from sqlalchemy import select
 from grader.course import Course
 from grader.errors import UserError
 from grader.grading import outdated
-from grader.late import assess, find_assignment, late_policy
+from grader.late import SCORE, assess, find_assignment, late_policy
 from grader.lms.receipt import read_receipt, read_time
 from grader.lms.shelf import Shelf
 from grader.plugins.late import LatePolicy
@@ -134,7 +134,7 @@ def _add_marks(gradebook: Gradebook, entry: Assignment, students: dict[str, Stan
         )
         return [row for row in gradebook.db.connection().execute(query) if row[1] in cells]
 
-    columns = (Grade.score, Grade.needs_manual_grade, Grade.manual_score)
+    columns = (SCORE, Grade.needs_manual_grade, Grade.manual_score)
     for student, cell, score, pending, manual in rows(Grade, *columns):
         students[student].marks[cells[cell]] = Mark(score, pending, manual is not None)
     for student, cell, comment in rows(Comment, Comment.manual_comment):

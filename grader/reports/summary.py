@@ -45,7 +45,7 @@ def write_report(course: Course, grades: Grades) -> Path:
         mean=fmean(scores or [0]),
         median=median(scores or [0]),
         histogram=histogram(scores, grades.total),
-        difficulties=[difficulty(question, graded) for question in grades.questions],
+        difficulties=[difficulty(q, graded) for q in grades.questions if q.points],
         misconceptions=misconceptions(grades),
         to_mark=_to_mark(grades),
         held=_held(grades),

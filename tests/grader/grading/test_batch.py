@@ -8,6 +8,7 @@ import threading
 import time
 from contextlib import closing, suppress
 
+import nbformat
 import psutil
 import pytest
 from filelock import FileLock
@@ -20,6 +21,7 @@ from grader.grading import batch, fingerprint, grade_class, outdated, pool
 from grader.grading.load import read_limits
 from grader.grading.summary import summarize
 from grader.records import read_records
+from grader.reports.grades import read_grades
 from tests.grader.grading import small_course
 from tests.grader.grading.small_course import FULL, WRONG_SQUARE, Work, both, grades, hand_in
 
@@ -105,6 +107,27 @@ def test_hand_marks_survive_and_one_whose_answer_changed_is_listed(graded):
     assert [grades(graded, s, attribute="needs_manual_grade")["why"] for s in "ab"] == [False, True]
     with graded.gradebook() as gradebook:
         assert gradebook.find_comment("why", "p", "ps", "b").comment == "Nearly."
+
+
+def test_a_withdrawn_question_counts_for_nobody_and_a_revalued_mark_is_asked_for_again(graded):
+    with graded.gradebook() as gradebook:
+        grade = gradebook.find_grade("why", "p", "ps", "a")
+        grade.manual_score, grade.needs_manual_grade = 1.5, False
+        gradebook.db.commit()
+
+    def standings(points):
+        source = graded.folder("source", "ps") / "p.ipynb"
+        notebook = nbformat.read(source, 4)
+        notebook.cells[-2].metadata.nbgrader.points = points
+        nbformat.write(notebook, source)
+        generate(graded, "ps")
+        grade_class(graded, "ps", force=True, jobs=1)
+        students = read_grades(graded, "ps").students
+        return [(s.score, s.marks["p", "why"].score, s.final) for s in students]
+
+    assert standings(1) == standings(1) == [(11.5, 1.5, False), (10, 0, False)]
+    assert standings(0) == [(10, 0, True), (10, 0, True)]
+    assert standings(2) == [(11.5, 1.5, False), (10, 0, False)]
 
 
 def test_the_formgrader_sees_our_grading_and_its_button_repairs(graded):

@@ -63,6 +63,33 @@ def test_helpers_and_data_are_beside_the_notebook_and_the_courses_files_win(home
     assert graded.notebooks["p"].scores == {"square": 4, "total": 3, "credit": 2, "why": None}
 
 
+@pytest.mark.parametrize("name", ["helper-1.py", "helper (2).py", "helper (1)-10.py", "helper.py"])
+def test_a_module_that_an_upload_numbered_is_imported(name, released, grade):
+    work = Work(released).set("square_answer", "from helper import square")
+    given = {"p.ipynb": work, name: SQUARE.encode(), "helper-0.py": WRONG_SQUARE.encode()}
+    assert grade(released, given).notebooks["p"].scores["square"] == 4
+
+
+@pytest.mark.parametrize(
+    "above, answer, why",
+    [
+        ("", f"import not_installed\n{SQUARE}", "not_installed"),
+        ("from not_installed import power", "def square(x): return power(x, 2)", "not_installed"),
+        ("", "def square(x):\n    import not_installed", "not_installed"),
+        ("", f"print(from_a_deleted_cell)\n{SQUARE}", "stopped its cell (NameError)"),
+        ("from google.colab import drive", WRONG_SQUARE, None),
+        ("", f"{WRONG_SQUARE}\nassert square(3) == 9", None),
+        ("", f"{SQUARE}\nimport not_installed", None),
+    ],
+)
+def test_only_an_answer_that_could_not_be_tried_goes_to_a_person(
+    above, answer, why, released, grade
+):
+    work = Work(released).set("square_answer", answer).add(above, "square_answer")
+    review = grade(released, {"p.ipynb": work}).notebooks["p"].review
+    assert why in review["square"] if why else "square" not in review
+
+
 def test_a_worse_definition_below_the_test_counts_but_a_person_is_asked(released, grade):
     worse = grade(released, both(released, Work(released).add(WRONG_SQUARE))).notebooks["p"]
     assert worse.scores["square"] == 0 and "defined again" in worse.review["square"]
