@@ -1,6 +1,7 @@
 """Right and wrong answers to the coding exercises, model-written in the ways that students write.
 
-The checks are tested against them, and the sample class is drawn from them.
+The checks are tested against them, and the sample class is drawn from them. Those in `blind/`
+were written from the exercises' texts alone, without sight of the checks.
 """
 
 import tomllib
@@ -22,5 +23,9 @@ class Answer:
 @cache
 def answers(exercise: str) -> list[Answer]:
     """The answers to an exercise, such as "viterbi" or "hand_trace"."""
-    text = files(__package__).joinpath(f"{exercise}.toml").read_text("utf-8")
-    return [Answer(**answer) for answer in tomllib.loads(text)["answer"]]
+    own, blind = (files(__package__) / f"{folder}{exercise}.toml" for folder in ("", "blind/"))
+    return [
+        Answer(**answer)
+        for file in ([own, blind] if blind.is_file() else [own])
+        for answer in tomllib.loads(file.read_text("utf-8"))["answer"]
+    ]

@@ -84,10 +84,8 @@ def sentence(r: Random, size: int, repeats: bool = False, cased: bool = False) -
 def any_sentence(r: Random, size: int) -> Inputs:
     """A sentence of as little as one word, which may look like a tag."""
     length = [1, 2, 3, 1, 6, 12][size % 6]
-    return {
-        "words": r.choices(["The", "the", "NN", "3"], k=length),
-        "tags": r.choices(TAGS[:3], k=length),
-    }
+    words = ["The", "the", "NN", "3"] if size > 2 else WORDS  # the first to be shown are plain
+    return {"words": r.choices(words, k=length), "tags": r.choices(TAGS[:3], k=length)}
 
 
 def _vector(r: Random, keys: Sequence, values: Sequence) -> dict:
@@ -149,6 +147,15 @@ def trellis(
     kept = [key for kind in weighted for key in keys[kind] if r.random() < density]
     theta = _vector(r, kept, values)
     return {"words": words, "tagset": tagset, "theta": theta, "mappings": "Counter"}
+
+
+def large(r: Random, size: int, **options: Any) -> Inputs:
+    """Among big trellises, one whose best path starts at the worst node: no beam will keep it."""
+    inputs = trellis(r, size, **options)
+    if len(inputs["tagset"]) == len(MANY_TAGS):
+        worst, after = r.sample(MANY_TAGS, 2)
+        inputs["theta"] |= {("emit", worst, inputs["words"][0]): 0, ("trans", worst, after): 5000}
+    return inputs
 
 
 def same_words(r: Random, size: int) -> Inputs:

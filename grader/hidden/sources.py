@@ -83,7 +83,7 @@ SOURCES: dict[str, dict[str, Source]] = {
         "dicts": _source(
             draw.pair, "key-sets/1", values=draw.QUARTERS, mappings="dict", empty=True
         ),
-        "unchanged": _source(draw.pair, values=[1, 2], mappings="defaultdict", count=4),
+        "unchanged": _source(draw.pair, values=[1, 2], mappings="defaultdict", empty=True),
     },
     "viterbi": {
         "emissions": _source(draw.trellis, weighted=["emit"], shapes=_SHORT, count=7),
@@ -107,7 +107,7 @@ SOURCES: dict[str, dict[str, Source]] = {
             count=16,
         ),
         "again": _source(draw.same_words, "case-folded"),
-        "large": _source(draw.trellis, "greedy/1", shapes=_LARGE, count=5, values=range(1, 1000)),
+        "large": _source(draw.large, "greedy/1", shapes=_LARGE, count=5, values=range(1, 1000)),
     },
     "train_structured": {
         "pass": _source(draw.task, "batch-updates", "overwrites-keys/1"),
@@ -115,7 +115,7 @@ SOURCES: dict[str, dict[str, Source]] = {
             draw.task, "epochs-off-by-one/1", "epochs-off-by-one/2", epochs=(2, 3, 2, 4, 3, 3)
         ),
         "eta": _source(
-            draw.task, etas=draw.ETAS, epochs=(1, 2), in_turn=["one-pass-only"], count=5
+            draw.task, etas=(*draw.ETAS, 2**-12), epochs=(1, 2), in_turn=["one-pass-only"]
         ),
         "values": _source(draw.task, "key-sets/1", valued=True, in_turn=_SKIPS),
         "visits": _source(draw.task, epochs=(3, 4), steps="settles", count=4),

@@ -77,6 +77,7 @@ TRACE: Programs = {
     "trace-only-mistakes": lambda xs, ys: [w for w, _ in groupby(perceptron_trace(xs, ys))],
     "trace-aliased/1": lambda xs, ys: perceptron_trace(xs, ys)[-1:] * (len(xs) + 1),
     "trace-aliased/2": lambda xs, ys: [(t := perceptron_trace(xs, ys))[0], *t[-1:] * len(xs)],
+    "trace-aliased/3": lambda xs, ys: [(t := perceptron_trace(xs, ys))[-1], *t[1:]],
     "extra-dimension/1": lambda xs, ys: [[w] for w in perceptron_trace(xs, ys)],
     "extra-dimension/2": lambda xs, ys: np.array(perceptron_trace(xs, ys))[..., None],
 }

@@ -57,6 +57,24 @@ def _columns(words: list, tagset: list, theta: dict, stop: bool) -> list[str]:
     return [*tags, viterbi(words, tagset, theta if stop else unfinished)[-1]]
 
 
+def _in_one_column(words: list, tagset: list, theta: dict) -> list[str]:
+    """Each new score is written over the old one, which later tags of the column still need."""
+    scores = {b: theta.get(("trans", START, b), 0) for b in tagset}
+    scores = {b: score + theta.get(("emit", b, words[0]), 0) for b, score in scores.items()}
+    paths = {b: [b] for b in tagset}
+
+    def best_into(b: str) -> str:
+        return max(tagset, key=lambda a: scores[a] + theta.get(("trans", a, b), 0))
+
+    for word in words[1:]:
+        before = dict(paths)
+        for b in tagset:
+            a = best_into(b)
+            scores[b] = scores[a] + theta.get(("trans", a, b), 0) + theta.get(("emit", b, word), 0)
+            paths[b] = [*before[a], b]
+    return paths[best_into(STOP)]
+
+
 _CHANGES: dict[str, Callable[[dict], dict]] = {
     **{name: partial(_without, symbols) for name, symbols in _BOUNDARIES.items()},
     "key-order/1": partial(_swapped, "emit"),
@@ -82,6 +100,8 @@ VITERBI: Programs = {
         for default in (-1, 1, -1e9)
     },
     "case-folded": lambda words, **rest: viterbi(_lowered(words), **rest),
+    "column-overwritten": _in_one_column,
+    "tags-cut-short": lambda **inputs: [tag[0] for tag in viterbi(**inputs)],
     "reversed-path": lambda **inputs: viterbi(**inputs)[::-1],
     "boundary-tags-returned/1": lambda **inputs: [START, *viterbi(**inputs)],
     "boundary-tags-returned/2": lambda **inputs: [*viterbi(**inputs), STOP],

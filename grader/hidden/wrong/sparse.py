@@ -33,6 +33,14 @@ def _unshared(gold: dict, predicted: dict) -> dict:
     return _only(update_vector(gold, predicted), gold.keys() ^ predicted.keys())
 
 
+def _deleting_negatives(theta: dict, g: dict, eta: float) -> dict:
+    return {key: w for key, w in updated(theta, g, eta).items() if w > 0 or key not in g}
+
+
+def _skipping_zeros(theta: dict, g: dict, eta: float) -> dict:
+    return theta | {key: w for key, w in updated(theta, g, eta).items() if w}
+
+
 DIFFERENCE: Programs = {
     "counter-subtraction": lambda gold, predicted: Counter(gold) - Counter(predicted),
     "overwrites-keys/1": lambda gold, predicted: dict(gold) | scaled(predicted, -1),
@@ -61,4 +69,6 @@ UPDATE: Programs = {
     "new-keys-dropped": lambda theta, g, eta: updated(theta, _only(g, theta), eta),
     "negatives-dropped/1": lambda theta, g, eta: +Counter(updated(theta, g, eta)),
     "negatives-dropped/2": lambda theta, g, eta: updated(theta, +Counter(g), eta),
+    "negatives-dropped/3": _deleting_negatives,
+    "zero-not-stored": _skipping_zeros,
 }

@@ -7,7 +7,7 @@ from itertools import product
 from operator import eq
 from typing import Any, NamedTuple
 
-from grader.hidden.wrong.sparse import DIFFERENCE, Programs, scaled, updated
+from grader.hidden.wrong.sparse import DIFFERENCE, UPDATE, Programs, scaled, updated
 from perceptron_lib import sparse_update, train_averaged, train_structured, update_vector
 
 
@@ -96,14 +96,35 @@ def _stopping_early(back: int, epochs: int, **task: Any) -> dict:
     return train_averaged(**task, epochs=min(epochs, len(busy) + 1 - back))
 
 
-def _kept_positive(
-    examples: list, features: Callable, decode: Callable, epochs: int, eta: float
+def _updating_by(
+    rule: Callable, examples: list, features: Callable, decode: Callable, epochs: int, eta: float
 ) -> dict:
     theta: dict = {}
     for x, y in examples * epochs:
-        g = update_vector(features(x, y), features(x, decode(x, theta)))
-        theta = +Counter(updated(theta, g, eta))
+        theta = rule(theta, update_vector(features(x, y), features(x, decode(x, theta))), eta)
     return theta
+
+
+def _counted_twice(gold: dict, predicted: dict) -> dict:
+    g = update_vector(gold, predicted)
+    return {key: value * ((key in gold) + (key in predicted)) for key, value in g.items()}
+
+
+def _averaged_in_counters(
+    examples: list, features: Callable, decode: Callable, epochs: int, eta: float
+) -> dict:
+    theta: Counter = Counter()
+    S: Counter = Counter()
+    for t, (x, y) in enumerate(examples * epochs):
+        g = update_vector(features(x, y), features(x, decode(x, theta)))
+        theta += Counter(scaled(g, eta))
+        S += Counter(scaled(g, t * eta))
+    return {key: theta[key] - S[key] / (epochs * len(examples)) for key in theta}
+
+
+def _final_keys_only(**task: Any) -> dict:
+    final = train_structured(**task)
+    return {key: value for key, value in train_averaged(**task).items() if final.get(key)}
 
 
 def _lacking_eta(eta: float, **task: Any) -> dict:
@@ -149,6 +170,7 @@ _ETAS: dict[str, Callable[[float], float]] = {
 }
 _DIFFERENCES: Programs = {
     **DIFFERENCE,
+    "shared-keys-twice": _counted_twice,
     "no-penalty": lambda gold, predicted: gold,
     "no-reward": lambda gold, predicted: scaled(predicted, -1),
     "ones-for-values": DIFFERENCE["key-sets/2"],
@@ -176,7 +198,8 @@ STRUCTURED: Programs = {
     "epochs-off-by-one/1": lambda epochs, **task: train_structured(**task, epochs=epochs + 1),
     "epochs-off-by-one/2": lambda epochs, **task: train_structured(**task, epochs=epochs - 1),
     "batch-updates": partial(_final, batch=True),
-    "negatives-dropped": _kept_positive,
+    "negatives-dropped": partial(_updating_by, UPDATE["negatives-dropped/1"]),
+    "weights-replaced": partial(_updating_by, UPDATE["overwrites-keys"]),
 }
 
 AVERAGED: Programs = {
@@ -197,6 +220,8 @@ AVERAGED: Programs = {
     },
     **{name: partial(_averaged, _RIGHT_SHARES, skips=s) for name, s in _COMPARISONS.items()},
     "sum-lacks-eta": _lacking_eta,
+    "negatives-dropped": _averaged_in_counters,
+    "final-keys-only": _final_keys_only,
     "stops-early/1": partial(_stopping_early, 0),
     "stops-early/2": partial(_stopping_early, 1),
     "one-pass-only": lambda epochs, **task: train_averaged(**task, epochs=1),

@@ -53,7 +53,11 @@ def read_rows(my_trace: Any) -> list[Row | None]:
         rows = None if my_trace is ... else plain(my_trace)
     except Exception:  # such as a sympy symbol, which is no number
         return [None]
-    return [_read_row(row) for row in rows] if isinstance(rows, list) else [None] * bool(rows)
+    if not isinstance(rows, list):
+        return [None] * bool(rows)
+    read = [_read_row(row) for row in rows]
+    opening = len(read) == STEPS + 1 and (read[0] is None or read[0][2] == [0, 0])
+    return read[opening:]  # headings, or a row for the starting weights, are no step
 
 
 def _read_row(row: Any) -> Row | None:
@@ -104,7 +108,17 @@ def mark_rows(student_id: Any, my_trace: Any) -> tuple[list[Item], list[str]]:
         items.append(Item(title, not hint, message=hint, facts=facts))
         mistakes += [mistake] if mistake else []
         before = row[2]
+    if _lags(rows, *my_points(student_id)):
+        mistakes = ["weights-before-step"]
     return items, list(dict.fromkeys(mistakes))
+
+
+def _lags(rows: list[Row | None], xs: list[Point], ys: list[int]) -> bool:
+    """Whether the first step is called a mistake, but its update shows only in the second row."""
+    match rows:
+        case [(_, True, [0, 0]), (_, False, weights), *_]:
+            return weights == [ys[0] * coordinate for coordinate in xs[0]]
+    return False
 
 
 def trace_report(verdict: str, items: list[Item], mistakes: list[str]) -> Report:

@@ -32,7 +32,7 @@ class Outcome(NamedTuple):
 
     kind: str  # returned, raised, endless, blank, or lost (with its process)
     value: Any = None  # the answer as plain data, or what happened instead
-    effect: str = ""  # a side effect: "changed xs", "grew theta", "skipped" or "unused"
+    effect: str = ""  # a side effect: "changed xs", "grew theta", "reused", "skipped" or "unused"
     printed: str = ""
 
 
@@ -122,7 +122,18 @@ def _run(
     if exercise.in_place and outcome.kind == "returned":
         outcome = Outcome("returned", plain(arguments[exercise.in_place]))
         del original[exercise.in_place]
-    return outcome._replace(effect=_effect(arguments, original))
+    effect = _effect(arguments, original)
+    if exercise.fresh and outcome.kind == "returned" and not effect:
+        with quietly():
+            reused = attempt(lambda: _reuses(function, list(arguments.values())), budget)
+        effect = "reused" if reused == Outcome("returned", 1.0) else ""
+    return outcome._replace(effect=effect)
+
+
+def _reuses(function: Function, arguments: list) -> bool:
+    """Whether a call hands back one of its arguments, or the very object that the last call did."""
+    result = function(*arguments)
+    return any(result is other for other in (function(*arguments), *arguments))
 
 
 def _effect(arguments: Inputs, original: Inputs) -> str:

@@ -56,6 +56,8 @@ def _side_effect(effect: str) -> str:
     what, _, name = effect.partition(" ")
     if what == "grew":
         return f"The result is right, but after the call `{name}` has keys that it had not before."
+    if what == "reused":
+        return "The result is right, but it is not new: it is an argument, or an earlier result."
     if what == "changed":
         return f"The result is right, but the call changed `{name}`."
     return "The result is right, but `decode` was not called for every example in every epoch."

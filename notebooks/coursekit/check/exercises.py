@@ -30,6 +30,7 @@ class Exercise:
     properties: tuple[Property, ...]
     cost: Property | None = None
     in_place: str | None = None  # the argument that holds the answer after the call
+    fresh: bool = False  # each call has to return a new object
     weighed: Callable[[Inputs], bool] = lambda inputs: False  # is memory limited on these inputs?
 
 
@@ -111,9 +112,10 @@ _ALL = (
             Property("repeats", "Counts a feature each time it occurs",
                      keys=lambda key: not (_has("<s>")(key) or _has("</s>")(key))),
             Property("case", "Keeps words exactly as they are written", keys=_kind("emit")),
-            Property("whole", "Has all of these and nothing else, and leaves its arguments alone",
+            Property("whole", "Returns a new mapping of just these, and changes no argument",
                      strict=True),
         ),
+        fresh=True,
     ),
     Exercise(
         "update_vector", "The update vector", as_mappings, lambda inputs: len(inputs["gold"]),
@@ -121,8 +123,9 @@ _ALL = (
             Property("keys", "Handles features in either mapping, or in both"),
             Property("counts", "Subtracts counts above 1"),
             Property("dicts", "Works on plain dicts, with fractional and negative values"),
-            _UNCHANGED,
+            Property("unchanged", "Returns a new mapping, and changes no argument", strict=True),
         ),
+        fresh=True,
     ),
     Exercise(
         "viterbi", "Viterbi", as_mappings,

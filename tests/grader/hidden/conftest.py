@@ -6,9 +6,12 @@ import pytest
 from coursekit.check.exercises import EXERCISES
 from grader.hidden.scoring import grade_function
 
-SETUP = (
-    "from collections import Counter, defaultdict\nimport numpy as np\nfrom coursekit import check"
-)
+SETUP = """
+from collections import Counter, defaultdict
+import numpy as np
+from coursekit import check
+Points = Labels = Weights = np.ndarray
+"""
 
 
 @pytest.fixture(scope="session")

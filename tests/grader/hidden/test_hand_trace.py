@@ -42,6 +42,20 @@ def test_a_slip_that_is_not_carried_forward_is_charged_once(student_id, step):
     assert grade_trace(student_id, rows, 5).score == 4
 
 
+@pytest.mark.parametrize("opening", [(0, False, (0, 0)), (None, None, (0, 0)), ("score", "?", "w")])
+def test_an_extra_opening_row_costs_nothing(opening):
+    grade = grade_trace("S1", [opening, *true_rows("S1")], 5)
+    assert (grade.score, grade.result.diagnoses) == (5, {})
+
+
+@given(IDS)
+def test_weights_from_before_each_step_are_named_as_that(student_id):
+    rows = true_rows(student_id)
+    before = [(0, 0), *(weights for _, _, weights in rows)]
+    late = [(score, mistake, w) for (score, mistake, _), w in zip(rows, before, strict=False)]
+    assert list(grade_trace(student_id, late, 5).result.diagnoses) == ["weights-before-step"]
+
+
 def test_a_class_gets_different_points_and_an_id_always_the_same():
     assert len({repr(my_points(f"S{n:04}")) for n in range(1000)}) == 1000
     assert my_points(" s 001 ") == my_points("S001")

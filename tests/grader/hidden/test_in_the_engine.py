@@ -24,7 +24,8 @@ def graded(runner, cells):
     def grade(name, *sources):
         notebook = next(notebook for notebook in cells if name in notebook)
         answer = [new_code_cell(source) for source in sources]
-        run = runner.run(new_notebook(cells=[notebook["setup"], *answer, notebook[name]]), {})
+        given = [notebook[cell] for cell in ("setup", "vocabulary") if cell in notebook]
+        run = runner.run(new_notebook(cells=[*given, *answer, notebook[name]]), {})
         return run.scores[name], run.results[name].diagnoses
 
     return grade
