@@ -29,6 +29,20 @@ class Statement:
         """Is it a `def`, a `class` or a named `lambda`?"""
         return isinstance(getattr(self.node, "value", self.node), DEFINITIONS)
 
+    @property
+    def needs(self) -> frozenset[str]:
+        """The names that it reads as it runs. Of a definition, only the head runs.
+
+        >>> sorted(names("@d\\ndef f(x: A = a) -> B: return g(x)").statements[0].needs)
+        ['A', 'B', 'a', 'd']
+        """
+        node = getattr(self.node, "value", self.node)
+        if not isinstance(node, DEFINITIONS):
+            return self.reads
+        body = node.body if isinstance(node.body, list) else [node.body]
+        head = [child for child in ast.iter_child_nodes(node) if child not in body]
+        return frozenset().union(*map(_read, head))
+
 
 @dataclass(frozen=True)
 class Names:

@@ -11,7 +11,7 @@ BUILT_IN = frozenset(dir(builtins))
 
 
 def supply_names(cells: list[Cell]) -> bool:
-    """Where a tested value is made from a name that only a later cell binds, move that cell up."""
+    """Where a tested value or signature uses a name that only a later cell binds, move that cell up."""
     tested = _reached([n for cell in cells if _is_test(cell) for n in cell.names.reads], cells)
     moved: set[Cell] = set()
     position = 0
@@ -28,10 +28,12 @@ def supply_names(cells: list[Cell]) -> bool:
 
 def _supplier(cells: list[Cell], position: int, tested: set[str]) -> Cell | None:
     cell = cells[position]
-    values = [s for s in cell.names.statements if s.binds & tested and not s.is_definition]
-    if _is_test(cell) or not values:
+    values = (cell.names.binds & tested) - cell.names.functions  # a loop may go on to fill these
+    making = [s for s in cell.names.statements if s.binds & tested or s.needs & values]
+    needed = [name for statement in making for name in statement.needs]
+    if _is_test(cell) or not needed:
         return None
-    missing = _unbound([name for value in values for name in value.reads], cells[: position + 1])
+    missing = _unbound(needed, cells[: position + 1])
     later = (other for other in cells[position + 1 :] if not _is_test(other))
     return next((other for other in later if _binds(other) & missing), None)
 

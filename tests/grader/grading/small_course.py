@@ -118,8 +118,8 @@ def copy(course, root):
 class Work:
     """A student's notebook, open for editing. Each edit returns it, so that edits chain."""
 
-    def __init__(self, course, name="p", answers=ANSWERS):
-        self.nb = nbformat.read(course.folder("release", "ps") / f"{name}.ipynb", 4)
+    def __init__(self, course, name="p", answers=ANSWERS, assignment="ps"):
+        self.nb = nbformat.read(course.folder("release", assignment) / f"{name}.ipynb", 4)
         self.cells = self.nb.cells
         for cell in self.cells:
             cell.source = answers.get(

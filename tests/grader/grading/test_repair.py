@@ -7,13 +7,14 @@ import nbformat
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_raw_cell
+from nbformat.v4 import new_markdown_cell, new_raw_cell
 from nbgrader.nbgraderformat import MetadataValidator
 
 from grader.grading.cells import Unreadable, read_cells
 from grader.grading.load import load_assignment
 from grader.grading.repair import repair
 from tests.grader.grading import small_course
+from tests.grader.grading.accidents import STEPS, damaged
 from tests.grader.grading.small_course import ANSWERS, SQUARE, WRONG_SQUARE, Work
 
 TESTS = {"square", "total", "credit"}
@@ -190,40 +191,6 @@ def test_scratch_code_and_a_reworded_question_are_no_prose_answer(released, mast
 def test_a_version_3_notebook_is_read(released, master):
     old = nbformat.v4.downgrade(nbformat.from_dict(json.loads(bytes(Work(released)))))
     assert passed(nbformat.v3.writes_json(old).encode(), master) == TESTS
-
-
-STEPS = st.lists(
-    st.tuples(
-        st.sampled_from(["move", "copy", "delete", "retype", "markdown", "forget", "scratch"]),
-        st.integers(0, 99),
-        st.integers(0, 99),
-    ),
-    max_size=8,
-)
-
-
-def damaged(work, steps, strip, answers=()):
-    """Accidents that lose no answer's text."""
-    cells = work.cells
-    for step, here, there in steps:
-        here, there = here % len(cells), there % len(cells)
-        cell = cells[here]
-        is_named = cell.metadata.get("nbgrader", {}).get("solution")
-        if step == "move":
-            cells.insert(there, cells.pop(here))
-        elif step == "copy":
-            cells.insert(there, nbformat.from_dict(cell))
-        elif step == "delete" and cell.source not in answers:
-            del cells[here]
-        elif step == "retype" and cell.cell_type == "code":
-            cells.insert(there, new_code_cell(cells.pop(here).source))
-        elif step == "markdown" and is_named and not strip:
-            cell.cell_type = "markdown"
-        elif step == "forget" and cell.cell_type == "code":
-            cell.metadata = {}
-        elif step == "scratch":
-            cells.insert(there, new_code_cell("print(square(3))"))
-    return work.strip() if strip else work
 
 
 @settings(max_examples=300)
