@@ -11,7 +11,7 @@ BUILT_IN = frozenset(dir(builtins))
 
 
 def supply_names(cells: list[Cell]) -> bool:
-    """Where a tested value or signature uses a name that only a later cell binds, move that cell up."""
+    """Where making what is tested needs a name that only a later cell binds, move that cell up."""
     tested = _reached([n for cell in cells if _is_test(cell) for n in cell.names.reads], cells)
     moved: set[Cell] = set()
     position = 0

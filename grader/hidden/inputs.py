@@ -14,6 +14,7 @@ from perceptron_lib.sequences import START, STOP
 
 WHOLE = [-4, -3, -2, -1, 1, 2, 3, 4]
 QUARTERS = [n / 4 for n in range(-11, 12) if n]
+TINY = [n / 2**14 for n in range(-11, 12) if n]  # lost to rounding, or to pruning near zero
 ETAS = [0.5, 2, 0.25, 1.5, 3]
 WORDS = ["dog", "saw", "bit", "fish", "can", "that", "run", "old"]
 TAGS = ["NN", "VB", "DT", "JJ", "IN", "RB", "PRP", "CC", "MD", "TO", "CD", "VBD"]
@@ -99,6 +100,7 @@ def _keys(r: Random, count: int) -> list:
 def pair(r: Random, size: int, values: Sequence, mappings: str, empty: bool = False) -> Inputs:
     """Two vectors, each with keys of its own and keys in common."""
     keys, edge = _keys(r, size + 3), 1 + size // 3
+    values = TINY if values is QUARTERS and size == 4 else values
     gold = [] if empty and size == 3 else keys[:-edge]
     predicted = [] if empty and size == 5 else keys[edge:]
     vectors = {"gold": _vector(r, gold, values), "predicted": _vector(r, predicted[::-1], values)}
@@ -112,7 +114,7 @@ def sparse(r: Random, size: int, name: str, missing: bool = False) -> Inputs:
     other = [] if missing and size == 5 else keys[: 2 + size // 2]
     return {
         "theta": _vector(r, r.sample(theta, len(theta)), QUARTERS),
-        name: _vector(r, other, QUARTERS),
+        name: _vector(r, other, TINY if size == 7 else QUARTERS),
         "mappings": "dict" if size % 2 == 0 else "defaultdict",
     }
 

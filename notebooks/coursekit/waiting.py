@@ -55,7 +55,7 @@ def using(exercise: str, seconds: float = 10) -> Iterator[None]:
             raise
         _note(
             f"This cell was stopped after {seconds:g} seconds. It uses {exercise}: "
-            "look for a loop that never ends, or one that does far more work than it needs to."
+            "look for a loop that never ends, does far more work than it needs to, or prints."
         )
     except (Exception, SystemExit) as error:
         _note(_explain(error, exercise))

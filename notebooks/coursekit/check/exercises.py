@@ -112,7 +112,7 @@ _ALL = (
             Property("repeats", "Counts a feature each time it occurs",
                      keys=lambda key: not (_has("<s>")(key) or _has("</s>")(key))),
             Property("case", "Keeps words exactly as they are written", keys=_kind("emit")),
-            Property("whole", "Returns a new mapping of just these, and changes no argument",
+            Property("whole", "Is exact on any sentence, in a new mapping, changing no argument",
                      strict=True),
         ),
         fresh=True,

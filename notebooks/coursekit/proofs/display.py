@@ -28,7 +28,7 @@ SIGNS = {  # typeset, in plain text, and its colour
 OPENERS = {Kind.ASSUME: "assume", Kind.WANT: "want", Kind.IMPLIES: "⟹", Kind.IFF: "⟺"}
 EQUALS = '<mo form="infix">=</mo>'
 CERTIFICATE = (
-    "Small cases cannot cover every t. This identity does. Each name stands for that rule's left "
+    "Here is your whole step as one identity, for every t. Each name stands for that rule's left "
     "side minus its right, so each term is zero, and then so is the claim's difference:"
 )
 

@@ -17,7 +17,7 @@ from coursekit.proofs.threads import GOAL, Thread
 Search = Callable[[Form, Sequence[Fact]], Derivation | None]
 Sides = tuple[Node, Node]
 
-BACK_ON_TRACK = "This is right again, so the slip above counts once."
+BACK_ON_TRACK = "This follows from your last right line, so the slip above counts once."
 FROM_A_FAULT = "This follows, but from a line that is at fault."
 ITS_OWN_REASON = "This is the very thing to be shown here, so it cannot be its own reason."
 NOT_A_REWRITING = f"This is true, but not the line above rewritten by {MAX_RULES} rules or fewer."
