@@ -12,6 +12,9 @@ import typer
 def lab(
     directory: Annotated[Path, typer.Argument(metavar="[DIR]")] = Path("perceptron-notebooks"),
     start: Annotated[bool, typer.Option(help="Start JupyterLab after copying.")] = True,
+    allow_root: Annotated[
+        bool, typer.Option("--allow-root", help="Let JupyterLab run as root, as in a container.")
+    ] = False,
 ) -> None:
     """Copy the student notebooks to DIR, never over existing work, and open JupyterLab."""
     from grader.bundle import student_folder
@@ -28,4 +31,4 @@ def lab(
     print(f"{directory}: copied {len(missing)} files, kept {len(files) - len(missing)} of yours.")
     if start:
         command = [sys.executable, "-m", "jupyterlab", "01_perceptron_2d.ipynb"]
-        raise typer.Exit(subprocess.call(command, cwd=directory))
+        raise typer.Exit(subprocess.call(command + ["--allow-root"] * allow_root, cwd=directory))
