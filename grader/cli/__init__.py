@@ -33,4 +33,5 @@ def main() -> None:
         app()
     except (UserError, OSError) as error:
         file = getattr(error, "filename", None)
-        sys.exit(f"Error: {file}: {error.args[-1]}." if file else f"Error: {error}")
+        cause = f"{file}: {error.args[-1]}: check the path." if file else error
+        sys.exit(f"Error: {cause}")

@@ -81,6 +81,7 @@ def _print_filled(filled: "Filled", total: float, output: Path) -> None:
     elif filled.maximum != total:
         typer.echo(f"Scores were scaled from {total:g} points to the sheet's {filled.maximum:g}.")
     print_list("Left as the sheet has them (--overwrite replaces numbers)", filled.kept)
+    print_list("Left out, as the sheet shows later work: collect again", filled.resubmitted)
     print_list("Overwritten", filled.overwritten)
     print_list("Above the maximum, which Moodle skips on upload", filled.above_maximum)
     print_list("In the sheet, with no work here; left as they are", filled.only_in_sheet)

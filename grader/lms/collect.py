@@ -12,7 +12,7 @@ from grader.course import Course
 from grader.errors import UserError
 from grader.late import late_policy
 from grader.lms.archives import Contents, open_download, unwrapped
-from grader.lms.downloads import Attempt, Download, recognise
+from grader.lms.downloads import FEEDBACK_PAGE, Attempt, Download, recognise
 from grader.lms.receipt import RECEIPT, SECRET, TIMESTAMP, Receipt
 from grader.lms.sheets import read_sheet, submission_times
 from grader.lms.shelf import Files, Shelf
@@ -35,6 +35,8 @@ def collect(course: Course, assignment: str, path: Path, sheet: Path | None = No
     policy = late_policy(course.config)
     with open_download(path) as archive:
         download = recognise(archive)
+        if {name for attempt in download.attempts for name, _ in attempt.files} == {FEEDBACK_PAGE}:
+            raise UserError(f"{path} holds feedback pages: give the LMS's own download.")
         if sheet:
             _add_times(download, sheet)
         result = Collected(download.lms, download.unplaced)

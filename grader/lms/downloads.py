@@ -11,6 +11,7 @@ from zipfile import ZipFile, ZipInfo
 from grader.errors import UserError
 from grader.lms.archives import DAMAGE, entries, leaves_folder
 
+FEEDBACK_PAGE = "feedback.html"  # how each name ends in the zip that goes back to the LMS
 FOLDERS = r"(?:[^/]+/)*?"  # a download that was unpacked and zipped again
 PATTERNS = {  # the strictest first
     "Moodle": r"(?P<prefix>(?P<name>[^/]*?)_(?P<id>\d+)_assignsubmission_file)"

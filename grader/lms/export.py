@@ -1,12 +1,23 @@
 """Grades as a CSV of our own, or filled into an LMS's sheet."""
 
+import codecs
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from grader.errors import UserError
-from grader.lms.sheets import Column, Row, Sheet, grade_column, number, read_sheet, text
+from grader.lms.sheets import (
+    Column,
+    Row,
+    Sheet,
+    grade_column,
+    number,
+    read_sheet,
+    submission_times,
+    text,
+)
 from grader.lms.table import Cell, write_table
 from grader.reports.grades import Grades
 from grader.reports.standing import NO_SUBMISSION, Standing
@@ -16,6 +27,12 @@ COLUMNS = "student name status score out_of points late_penalty late submitted n
 
 def write_csv(grades: Grades, path: Path) -> None:
     """A row for each student, with their status and a column for each question."""
+    first = codecs.BOM_UTF8 + COLUMNS[0].encode()
+    if path.is_file() and (held := path.read_bytes()) and not held.startswith((first, first[3:])):
+        raise UserError(
+            f"{path} is not an earlier export, and would be lost: name another output, "
+            "or give an LMS's sheet as --sheet."
+        )
     uses = Counter([*COLUMNS, *(question.id for question in grades.questions)])
     titles = [q.id if uses[q.id] == 1 else f"{q.notebook}/{q.id}" for q in grades.questions]
     write_table(path, [COLUMNS + titles, *(_row(s, grades) for s in grades.students)])
@@ -30,7 +47,7 @@ def _row(student: Standing, grades: Grades) -> list:
     points = map(_rounded, [student.score, grades.total, total.points, total.penalty])
     submitted = total.submitted and grades.policy.show(total.submitted)
     marks = [student.marks[question.key] for question in grades.questions]
-    scores = [None if mark.pending else _rounded(mark.score) for mark in marks]
+    scores = [None if mark.pending and not mark.score else _rounded(mark.score) for mark in marks]
     return [*who, *points, student.lateness, submitted, "; ".join(student.reasons), *scores]
 
 
@@ -49,6 +66,7 @@ class Filled:
     kept: list[str] = field(default_factory=list)  # other grades that were there
     overwritten: list[str] = field(default_factory=list)
     above_maximum: list[str] = field(default_factory=list)
+    resubmitted: list[str] = field(default_factory=list)  # since their work was collected
     only_in_sheet: list[str] = field(default_factory=list)
     not_in_sheet: list[str] = field(default_factory=list)
 
@@ -59,16 +77,21 @@ def fill_sheet(
     """Copy the sheet at `path` to `output`, with each final score in its student's cell."""
     if output.exists() and output.samefile(path):
         raise UserError(f"{path} is the sheet itself, which is never changed: name another output.")
+    if output.is_file() and output.suffix.lower() not in (".csv", path.suffix.lower()):
+        raise UserError(f"{output} is not a sheet, and would be lost: name another output.")
     sheet = read_sheet(path)
     where = grade_column(sheet, grades.assignment, grades.total, column)
     filled = Filled(sheet.lms, sheet.header[where.index], where.maximum)
     scale = where.maximum / grades.total if where.maximum and grades.total else 1
     students = [student for student in grades.students if student.status != NO_SUBMISSION]
     owners = _owners(sheet, students)
+    resubmitted = _resubmitted(sheet, owners, grades)
     values: dict[Cell, str] = {}
     for key, row in _student_rows(sheet):
         if key not in owners:
             filled.only_in_sheet.append(f"{key} ({sheet.name(row)})")
+        elif key in resubmitted:
+            filled.resubmitted.append(label(owners[key]))
         elif owners[key].final:
             score = round(owners[key].score * scale, 2)
             values |= _fill(row, where, score, label(owners[key]), overwrite, filled)
@@ -86,6 +109,15 @@ def fill_sheet(
 def label(student: Standing) -> str:
     """A student's ID and name."""
     return f"{student.id} ({student.name})" if student.name else student.id
+
+
+def _resubmitted(sheet: Sheet, owners: dict[str, Standing], grades: Grades) -> set[str]:
+    """The IDs for which a Moodle worksheet has a later time than the one that was collected."""
+    collected = {key: s.receipt.time for key, s in owners.items() if s.receipt and s.receipt.time}
+    times = {}
+    with suppress(UserError):  # Canvas has no times, and a spreadsheet may have rewritten Moodle's
+        times = {key: str(grades.policy.to_utc(t)) for key, t in submission_times(sheet).items()}
+    return {key for key, time in collected.items() if times.get(key, time) > time}
 
 
 def _student_rows(sheet: Sheet) -> Iterator[tuple[str, Row]]:

@@ -5,6 +5,7 @@ from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from grader.course import Course
+from grader.lms.downloads import FEEDBACK_PAGE
 from grader.lms.receipt import SECRET, TIMESTAMP
 from grader.reports.grades import Grades, read_grades
 from grader.reports.page import render_page
@@ -53,7 +54,7 @@ def _page_name(grades: Grades, submitted: Path) -> str:
 def write_upload(course: Course, grades: Grades, pages: dict[str, Path]) -> Path | None:
     """Zip the pages under the names by which Canvas and Moodle hand files back."""
     names = {
-        f"{receipt.prefix}_feedback.html": pages[student.id]
+        f"{receipt.prefix}_{FEEDBACK_PAGE}": pages[student.id]
         for student in grades.graded
         if (receipt := student.receipt) and receipt.lms_id == student.id
         if receipt.lms in ("Canvas", "Moodle")

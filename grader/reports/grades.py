@@ -1,5 +1,6 @@
 """The one reading of the gradebook that pages, report and sheets share, in a few bulk queries."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -84,8 +85,8 @@ def read_grades(course: Course, assignment: str) -> Grades:
         elif changed or any(question.key not in student.marks for question in questions):
             student.ungraded = CHANGED
         student.doubts = _doubts(student, grades)
-        if student.receipt and Shelf(course, assignment, student.id).has_fewer_notebooks():
-            student.doubts.append("an earlier attempt has notebooks that this one lacks")
+        if student.receipt:
+            student.doubts += _shelf_doubts(Shelf(course, assignment, student.id), policy)
     return grades
 
 
@@ -175,3 +176,11 @@ def _doubts(student: Standing, grades: Grades) -> list[str]:
     if policy.penalises and receipt.time and receipt.timezone != policy.timezone:
         doubts.append("its time was read before the course's time zone changed: collect it again")
     return doubts
+
+
+def _shelf_doubts(shelf: Shelf, policy: LatePolicy) -> Iterator[str]:
+    """What the student's other attempts call into question."""
+    if shelf.has_fewer_notebooks():
+        yield "an earlier attempt has notebooks that this one lacks"
+    if policy.penalises and shelf.repeats_a_time():
+        yield "it has the time of an earlier attempt: collect it again with a new worksheet"

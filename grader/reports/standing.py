@@ -26,7 +26,8 @@ REMEDIES = {
     "or let the score stand with `perceptron-kit export --accept ID`.",
     NEEDS_REVIEW: "Look at the work, correct it or its marks if need be, "
     "and let the score stand with `perceptron-kit export --accept ID`.",
-    AWAITS_MARKING: "Run `jupyter lab` here, and enter the marks under Nbgrader > Formgrader.",
+    AWAITS_MARKING: "Run `jupyter lab` here, and enter the marks under Nbgrader > Formgrader. "
+    "Its Resolve button keeps an earlier mark.",
 }
 
 

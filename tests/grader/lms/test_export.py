@@ -177,3 +177,64 @@ def test_work_whose_time_is_in_doubt_is_held_under_a_policy(quiz, lms, why):
     run("due", "2027-03-01")
     row = exported()["101"]
     assert row["status"] == "needs review" and why in row["notes"]
+
+
+def worksheet(time):
+    return saved(moodle_sheet(times=[f"{time} 2027, 9:00 AM", "-", "-"]))
+
+
+def test_a_stale_worksheet_cannot_cancel_a_late_penalty(quiz):
+    configure(quiz, "c.LatePolicy.percent_per_day = 10")
+    run("due", "2027-03-01")
+
+    def standing(work, time, day):
+        Path("times.csv").write_bytes(worksheet(time))
+        files = moodle("101", "sums.ipynb", work)
+        collect(files, "--sheet", "times.csv", when=(2027, 3, day, 0, 0, 0))
+        enter_scores(quiz, "101")
+        return [exported()["101"][column] for column in ("status", "score")]
+
+    assert standing("first", "1 March", 2) == ["final", "10"]
+    assert standing("second", "1 March", 3)[0] == "needs review"
+    assert standing("second", "2 March", 3) == ["final", "9"]
+
+
+def test_no_grade_goes_to_work_that_the_worksheet_shows_to_be_superseded(quiz):
+    Path("times.csv").write_bytes(worksheet("1 March"))
+    collect(moodle("101", "sums.ipynb", answer()), "--sheet", "times.csv")
+    enter_scores(quiz, "101")
+    assert fill(worksheet("1 March"))[0] != worksheet("1 March")
+    result, printed = fill(worksheet("2 March"))
+    assert result == worksheet("2 March") and "collect again (1):\n  101" in printed
+
+
+@pytest.mark.parametrize(
+    "options", [["--output", "sheet.csv"], ["--sheet", "sheet.csv", "--output", "gradebook.db"]]
+)
+def test_an_export_replaces_no_other_file(quiz, options):
+    graded(quiz, canvas)
+    Path("sheet.csv").write_bytes(saved(canvas_sheet()))
+    before = Path(options[-1]).read_bytes()
+    with pytest.raises(UserError, match="would be lost"):
+        run("export", *options)
+    assert Path(options[-1]).read_bytes() == before
+
+
+@pytest.mark.parametrize("lms", [canvas, moodle])
+def test_our_own_feedback_zip_displaces_nobodys_work(quiz, lms):
+    graded(quiz, lms)
+    run("feedback")
+    with pytest.raises(UserError, match="holds feedback pages"):
+        run("collect", "feedback/quiz.zip")
+    assert {row["status"] for row in exported().values()} == {"final"}
+
+
+def test_the_points_so_far_of_an_answer_that_awaits_a_person_are_shown(quiz):
+    graded(quiz, canvas, scores=[5.5])
+    with quiz.gradebook() as gradebook:
+        gradebook.find_grade("double", "sums", "quiz", "101").needs_manual_grade = True
+        gradebook.db.commit()
+    row = exported()["101"]
+    assert (row["status"], row["score"], row["double"]) == ("awaits marking", "7.5", "5.5")
+    run("feedback")
+    assert "to be marked; so far 5.5 / 8" in Path("feedback/101/quiz/quiz.html").read_text()
