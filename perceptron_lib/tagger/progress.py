@@ -27,3 +27,4 @@ def _with_bar(steps: Iterable[Step], done: int, total: int, description: str) ->
         for step in steps:
             yield step
             bar.advance(task)
+        bar.refresh()  # in a notebook, rich does not draw the last step by itself
