@@ -4,6 +4,7 @@ import _multiprocessing
 import ctypes
 import mmap
 import multiprocessing
+import multiprocessing.context
 import multiprocessing.heap
 import multiprocessing.synchronize
 from typing import Any
@@ -26,3 +27,7 @@ def use_anonymous_memory() -> None:
     """From now on, in this process and its forks."""
     vars(_multiprocessing)["SemLock"] = _unnamed
     multiprocessing.heap.Arena._dir_candidates = []  # type: ignore[attr-defined]
+    # From Python 3.14 the default needs a socket. A student may still call `set_start_method`.
+    vars(multiprocessing.context._default_context)["_default_context"] = (
+        multiprocessing.context.ForkContext()
+    )
