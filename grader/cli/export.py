@@ -65,8 +65,7 @@ def print_holds(grades: "Grades", heading: str = "Not final") -> None:
         lines = []
         for student in grades.students:
             if student.status == status:
-                keys = [q.key for q in grades.questions if q.key in student.pending]
-                pending = [", ".join(name for _, name in keys)]
+                pending = [", ".join(q.id for q in grades.questions if q.key in student.pending)]
                 why = pending if status == AWAITS_MARKING else student.doubts
                 lines.append(label(student) + ("" if student.ungraded else f": {'; '.join(why)}"))
         print_list(f"{heading}: {status}", lines)

@@ -23,7 +23,7 @@ def _unnamed(kind: int, value: int, most: int, *_: Any) -> Any:
     return _NAMED._rebuild(address, kind, most, None)
 
 
-def use_anonymous_memory() -> None:
+def enable_multiprocessing() -> None:
     """From now on, in this process and its forks."""
     vars(_multiprocessing)["SemLock"] = _unnamed
     multiprocessing.heap.Arena._dir_candidates = []  # type: ignore[attr-defined]

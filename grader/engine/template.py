@@ -26,7 +26,7 @@ from grader.engine.cage import Cage
 from grader.engine.limits import MB, Limits
 from grader.engine.readable import SECRET_PACKAGES
 from grader.engine.scratch import Scratch, remove
-from grader.engine.semaphores import use_anonymous_memory
+from grader.engine.semaphores import enable_multiprocessing
 from grader.engine.shell import create_shell, seed_generators
 from grader.engine.student import Student
 
@@ -124,7 +124,7 @@ class Template:
         sys.argv = [""]
         for name in SECRET_PACKAGES:  # the notebook's folder may have a module of the same name
             del sys.modules[name]
-        use_anonymous_memory()
+        enable_multiprocessing()
         seed_generators()
         self.shell.capture()
         connection.send_bytes(b"confined")

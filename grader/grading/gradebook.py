@@ -124,8 +124,10 @@ def _write_scores(
             why, grade.needs_manual_grade = None, False
         elif grade.manual_score is not None:
             is_open = asked_before in (CHANGED, REVALUED) and grade.needs_manual_grade
-            why = asked_before if is_open else None
-            why = REVALUED if is_revalued else CHANGED if has_changed else why
+            if is_revalued or has_changed:
+                why = REVALUED if is_revalued else CHANGED
+            else:
+                why = asked_before if is_open else None
             grade.needs_manual_grade = why is not None
         elif why and why == asked_before and not has_changed:
             pass  # if a person has resolved it, it stays resolved

@@ -114,6 +114,8 @@ def label(student: Standing) -> str:
 def _resubmitted(sheet: Sheet, owners: dict[str, Standing], grades: Grades) -> set[str]:
     """The IDs for which a Moodle worksheet has a later time than the one that was collected."""
     collected = {key: s.receipt.time for key, s in owners.items() if s.receipt and s.receipt.time}
+    if not collected:
+        return set()
     times = {}
     with suppress(UserError):  # Canvas has no times, and a spreadsheet may have rewritten Moodle's
         times = {key: str(grades.policy.to_utc(t)) for key, t in submission_times(sheet).items()}

@@ -56,10 +56,9 @@ class Shelf:
         most = max(map(_notebooks, self.others.glob("*")), default=0)
         return most > 0 and _notebooks(self.current) < min(most, _notebooks(self.source))
 
-    def repeats_a_time(self) -> bool:
+    def repeats_a_time(self, held: Receipt) -> bool:
         """Whether other files have this attempt's time, as when Moodle's worksheet was stale."""
-        held = read_receipt(self.current)
-        if held is None or held.time is None:
+        if held.time is None:
             return False
         return any(kept.time == held.time and kept.digest != held.digest for kept in self._kept())
 

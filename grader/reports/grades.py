@@ -20,7 +20,7 @@ from grader.course import Course
 from grader.errors import UserError
 from grader.grading import outdated
 from grader.late import SCORE, assess, find_assignment, late_policy
-from grader.lms.receipt import read_receipt, read_time
+from grader.lms.receipt import Receipt, read_receipt, read_time
 from grader.lms.shelf import Shelf
 from grader.plugins.late import LatePolicy
 from grader.records import read_records
@@ -86,7 +86,8 @@ def read_grades(course: Course, assignment: str) -> Grades:
             student.ungraded = CHANGED
         student.doubts = _doubts(student, grades)
         if student.receipt:
-            student.doubts += _shelf_doubts(Shelf(course, assignment, student.id), policy)
+            shelf = Shelf(course, assignment, student.id)
+            student.doubts += _shelf_doubts(shelf, student.receipt, policy)
     return grades
 
 
@@ -178,9 +179,9 @@ def _doubts(student: Standing, grades: Grades) -> list[str]:
     return doubts
 
 
-def _shelf_doubts(shelf: Shelf, policy: LatePolicy) -> Iterator[str]:
+def _shelf_doubts(shelf: Shelf, receipt: Receipt, policy: LatePolicy) -> Iterator[str]:
     """What the student's other attempts call into question."""
     if shelf.has_fewer_notebooks():
         yield "an earlier attempt has notebooks that this one lacks"
-    if policy.penalises and shelf.repeats_a_time():
+    if policy.penalises and shelf.repeats_a_time(receipt):
         yield "it has the time of an earlier attempt: collect it again with a new worksheet"

@@ -96,7 +96,8 @@ def mark_rows(student_id: Any, my_trace: Any) -> tuple[list[Item], list[str]]:
     if not (rows := read_rows(my_trace)):
         return [], []
     items, mistakes, before = [], [], [0.0, 0.0]
-    for t, (x, y) in enumerate(zip(*my_points(student_id), strict=True)):
+    xs, ys = my_points(student_id)
+    for t, (x, y) in enumerate(zip(xs, ys, strict=True)):
         title = f"Step {t + 1}: x = {x}, y = {y:+}"
         row = rows[t] if t < len(rows) else None
         if row is None:
@@ -108,7 +109,7 @@ def mark_rows(student_id: Any, my_trace: Any) -> tuple[list[Item], list[str]]:
         items.append(Item(title, not hint, message=hint, facts=facts))
         mistakes += [mistake] if mistake else []
         before = row[2]
-    if _lags(rows, *my_points(student_id)):
+    if _lags(rows, xs, ys):
         mistakes = ["weights-before-step"]
     return items, list(dict.fromkeys(mistakes))
 
