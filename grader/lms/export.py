@@ -27,8 +27,8 @@ COLUMNS = "student name status score out_of points late_penalty late submitted n
 
 def write_csv(grades: Grades, path: Path) -> None:
     """A row for each student, with their status and a column for each question."""
-    first = codecs.BOM_UTF8 + COLUMNS[0].encode()
-    if path.is_file() and (held := path.read_bytes()) and not held.startswith((first, first[3:])):
+    held = path.read_bytes().removeprefix(codecs.BOM_UTF8) if path.is_file() else b""
+    if held and not held.startswith(",".join(COLUMNS).encode()):
         raise UserError(
             f"{path} is not an earlier export, and would be lost: name another output, "
             "or give an LMS's sheet as --sheet."

@@ -209,11 +209,17 @@ def test_no_grade_goes_to_work_that_the_worksheet_shows_to_be_superseded(quiz):
 
 
 @pytest.mark.parametrize(
-    "options", [["--output", "sheet.csv"], ["--sheet", "sheet.csv", "--output", "gradebook.db"]]
+    "options",
+    [
+        ["--output", "sheet.csv"],
+        ["--output", "roster.csv"],
+        ["--sheet", "sheet.csv", "--output", "gradebook.db"],
+    ],
 )
 def test_an_export_replaces_no_other_file(quiz, options):
     graded(quiz, canvas)
     Path("sheet.csv").write_bytes(saved(canvas_sheet()))
+    Path("roster.csv").write_text("student_id,email\n")
     before = Path(options[-1]).read_bytes()
     with pytest.raises(UserError, match="would be lost"):
         run("export", *options)
