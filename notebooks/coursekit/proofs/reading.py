@@ -8,7 +8,7 @@ from enum import Enum, auto
 from coursekit.proofs import limits
 from coursekit.proofs.limits import Refused, Unreadable
 from coursekit.proofs.reasons import Reasons, lemma_name, read_reasons, take_bracketed
-from coursekit.proofs.spelling import outside_brackets, tidy, vocabulary
+from coursekit.proofs.spelling import outside_brackets, tidy, vocabulary, without_lookalikes
 from coursekit.proofs.syntax import Node, letters, parse
 from coursekit.proofs.theory import Theory
 
@@ -85,7 +85,7 @@ def _lines(text: str, theory: Theory) -> list[tuple[int, str]]:
     """Numbered lines, with one that was wrapped put together again."""
     if len(text) > limits.MAX_CHARACTERS:
         raise Refused(f"A proof may have at most {limits.MAX_CHARACTERS:,} characters.")
-    lines = text.splitlines()
+    lines = without_lookalikes(text, theory).splitlines()
     if len(lines) > limits.MAX_LINES:
         raise Refused(f"A proof may have at most {limits.MAX_LINES} lines.")
     if sum(bool(DASHED.match(line)) for line in lines) > 1:  # bullets, and not minus signs

@@ -60,6 +60,8 @@ REWRITES = [
         (r"\bw\.t\.s\b\.?", "want"),
         (r"(?<![\w)\]] )(?<![\w)\]])\*\*([a-z][^*=]*(?:= ?\d\W*?)?)\*\*", r"\1"),
         (r"\*\*", "^"),
+        (r"(\)|\b[tnk]|\beta ?)\.(?=\(|[a-z]+[(_]| ?eta\b)", r"\1*"),
+        (r"( \[[a-z][a-z\d, ]*)$", r"\1]"),
     ]
 ]
 KEYWORDS = {"sum": "sum", "summation": "sum", "sigma": "sum", "frac": "frac", "dfrac": "frac"}
@@ -75,6 +77,18 @@ def tidy(line: str) -> str:
     for pattern, replacement in REWRITES:
         line = pattern.sub(replacement, line)
     return line.strip()
+
+
+def without_lookalikes(text: str, theory: Theory) -> str:
+    """A whole proof with `eta` for `n`, if it has no `eta` and only ever multiplies by `n`."""
+    for parameter in (p for p in theory.parameters if p.lookalike):
+        letter = rf"(?<![^\W_]){parameter.lookalike}\b"
+        factor = rf"(?<![_./]){letter}(?= ?[*·] ?[\w(]| \w+\()"
+        names = "|".join(filter(None, [parameter.name, parameter.symbol]))
+        is_spelt_out = re.search(rf"(?<![a-z])(?:{names})", text)
+        if not is_spelt_out and len(re.findall(letter, text)) == len(re.findall(factor, text)):
+            text = re.sub(factor, parameter.name, text)
+    return text
 
 
 def outside_brackets(text: str) -> str:

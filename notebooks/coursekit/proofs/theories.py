@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from coursekit.proofs.theory import Parameter, Rule, Sequence, Theory
 
-ETA = Parameter("eta", "η", aliases=("lr",), allowed=1)
+ETA = Parameter("eta", "η", aliases=("lr",), allowed=1, lookalike="n")
 G = Sequence("g")
 THETA = Sequence("theta", "θ", aliases=("th",), initial={0: 0})
 S = Sequence("S", initial={0: 0})

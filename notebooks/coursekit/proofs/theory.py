@@ -27,6 +27,7 @@ class Parameter:
     symbol: str = ""
     aliases: tuple[str, ...] = ()
     allowed: int | None = None
+    lookalike: str = ""  # a letter typed for its symbol, in a proof that has no such index
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from coursekit.check.proof_questions import INDUCTION
+from grader.cli.verify import MODEL_PROOF
 from grader.hidden import written
 
 ANSWERS = tomllib.loads(Path(__file__).with_name("blind_written.toml").read_text("utf-8"))
@@ -67,3 +68,20 @@ def test_a_base_case_may_state_its_claim_first_but_must_then_give_the_reasons():
     announced = CAREFUL.replace("t = 1\n", "t = 1\navg(1) = theta(1) - S(1)/1\n", 1)
     assert INDUCTION.mark(announced).share == 1
     assert INDUCTION.mark(announced.replace("[rec]", "", 1)).share < 1
+
+
+@pytest.mark.parametrize("old, new", [("*", "."), ("[IH]", "[IH"), ("]\n", "\n"), ("eta*g", "n*g")])
+def test_a_spelling_changes_the_score_of_neither_a_right_proof_nor_a_wrong_one(old, new):
+    right = MODEL_PROOF.read_text()
+    wrong = right.replace("(t-1)*eta", "t*eta")
+    assert old in right and old in wrong
+    marks = [INDUCTION.mark(text) for text in (right, wrong)]
+    assert [mark.proof.complete for mark in marks] == [True, False]
+    assert [INDUCTION.mark(text.replace(old, new)).share for text in (right, wrong)] == [
+        mark.share for mark in marks
+    ]
+
+
+def test_n_is_not_taken_for_eta_in_a_proof_that_has_eta():
+    mixed = MODEL_PROOF.read_text().replace("theta(t)/t", "n*theta(t)/t^2", 1)
+    assert INDUCTION.mark(mixed).review
